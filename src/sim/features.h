@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/key_path.h"
-#include "sim/surface/solver.h"
+#include "sim/solver.h"
 
 // Refuses a scene that needs what its solver lacks, and names the solvers that have it.
 bool features_check(const WorldSettings *settings, Error *error);

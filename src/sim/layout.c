@@ -14,7 +14,7 @@
 enum { MAX_CELL_ASPECT = 32 };
 
 size_t cell_count(const WorldSettings *settings) {
-    if (!solver_of(settings)->step) return 0;
+    if (!solver_of(settings)->read_heights) return 0;
     return (size_t)settings->dynamics.grid[0] * settings->dynamics.grid[1];
 }
 
@@ -57,7 +57,19 @@ static bool choose_rate(const WorldSettings *settings, Rates rates, int *rate, E
 }
 
 static size_t reserve_grid(size_t *bytes, const WorldSettings *settings, bool is_needed) {
-    return is_needed ? block_reserve(bytes, cell_count(settings), sizeof(float)) : 0;
+    size_t cells = is_needed ? cell_count(settings) : 0;
+    return cells ? block_reserve(bytes, cells, sizeof(float)) : 0;
+}
+
+static Particles reserve_particles(size_t *bytes, const SolverPlan *plan) {
+    size_t slots = plan->particle_slots;
+    Particles particles = {.capacity = plan->particle_slots,
+                           .radius = (float)plan->particle_radius};
+    particles.positions = (uint32_t)block_reserve(bytes, slots, sizeof(float[3]));
+    particles.velocities = (uint32_t)block_reserve(bytes, slots, sizeof(float[3]));
+    particles.alive = (uint32_t)block_reserve(bytes, slots, sizeof(bool));
+    particles.covered = (uint32_t)block_reserve(bytes, slots, sizeof(bool));
+    return particles;
 }
 
 // Raises the rates to what the solver needs.
@@ -66,6 +78,7 @@ static bool reserve_solver(const Solver *solver, const WorldSettings *settings, 
     SolverPlan plan = {0};
     if (!solver->plan(settings, &plan, error)) return false;
     *offset = block_reserve(&layout->bytes, 1, plan.bytes);
+    if (plan.particle_slots) layout->particles = reserve_particles(&layout->snapshot_bytes, &plan);
     rates->least = greater(rates->least, plan.least_rate);
     rates->accurate = greater(rates->accurate, plan.accurate_rate);
     return true;

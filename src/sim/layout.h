@@ -10,6 +10,7 @@ typedef struct {
     size_t scratch; // a float a cell
     size_t snapshot;
     size_t fields[2], bed, skins; // in the snapshot
+    Particles particles;
     size_t bytes, snapshot_bytes;
     int event_capacity, disturbance_capacity;
     int steps_per_second;
@@ -18,5 +19,5 @@ typedef struct {
 // The block starts with `head_bytes` of the caller's.
 bool layout_plan(const WorldSettings *settings, size_t head_bytes, Layout *layout, Error *error);
 
-// 0 without liquid.
+// 0 without a height field.
 size_t cell_count(const WorldSettings *settings);

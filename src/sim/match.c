@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "math/portable.h"
 #include "sim/ring.h"
-#include "sim/surface/solver.h"
+#include "sim/solver.h"
 
 #include <math.h>
 #include <string.h>

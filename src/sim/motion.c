@@ -1,7 +1,7 @@
 #include "sim/motion.h"
 
 #include "math/portable.h"
-#include "sim/surface/solver.h"
+#include "sim/solver.h"
 
 #include <math.h>
 

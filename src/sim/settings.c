@@ -29,7 +29,7 @@ static const Setting dynamics_settings[] = {
 #define SOLVER_WITH(name, type, summary) \
     {#name, SETTING_GROUP, 0, offsetof(Dynamics, name), .members = name##_settings, \
      .help = "Settings of the " #name " solver, which the others leave out."},
-#include "sim/surface/registry.def"
+#include "sim/registry.def"
     {0}};
 
 static const Setting block_settings[] = {

@@ -5,8 +5,8 @@
 #include "sim/bodies/settings.h"
 #include "sim/match_result.h"
 #include "sim/pool_settings.h"
+#include "sim/registry.h"
 #include "sim/surface/flow/settings.h"
-#include "sim/surface/registry.h"
 #include "snapshot/snapshot.h"
 
 enum { MAX_STEPS_PER_SECOND = 1000000 };
@@ -23,7 +23,7 @@ typedef struct {
     bool auto_steps, matched;
     double damping;
 #define SOLVER_WITH(name, type, summary) type name;
-#include "sim/surface/registry.def"
+#include "sim/registry.def"
 } Dynamics;
 
 typedef struct {

@@ -6,10 +6,10 @@
 #include "sim/layout.h"
 #include "sim/match.h"
 #include "sim/motion.h"
+#include "sim/solver.h"
 #include "sim/sources.h"
 #include "sim/surface/flow/edges.h"
 #include "sim/surface/plane.h"
-#include "sim/surface/solver.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -166,6 +166,7 @@ static void describe_snapshot(World *world) {
     snapshot->starts_bare = settings->initial.has_block;
     snapshot->rain = rainfall(settings);
     snapshot->bed_offset = (uint32_t)world->layout.bed;
+    snapshot->particles = world->layout.particles;
     snapshot->body_count = settings->body_count;
     for (int i = 0; i < COUNT_OF(world->layout.fields) && world->layout.fields[i]; i++) {
         HeightField *field = &snapshot->fields[snapshot->field_count++];
@@ -317,6 +318,13 @@ static void read_liquid(World *world, Snapshot *snapshot) {
         snapshot->fields[0].center[2 * axis] = (float)(world->grid_shift[axis] * basin.cell[axis]);
 }
 
+static void read_particles(World *world, Snapshot *snapshot) {
+    const Particles *at = &snapshot->particles;
+    ParticleArrays to = {block_at(snapshot, at->positions), block_at(snapshot, at->velocities),
+                         block_at(snapshot, at->alive), block_at(snapshot, at->covered)};
+    solver_of(&world->settings)->read_particles(block_view(world, world->layout.solver), to);
+}
+
 const Snapshot *world_snapshot(World *world) {
     const WorldSettings *settings = &world->settings;
     Snapshot *snapshot = block_at(world, world->layout.snapshot);
@@ -328,12 +336,16 @@ const Snapshot *world_snapshot(World *world) {
     for (int i = 0; i < settings->body_count; i++)
         snapshot->bodies[i] = body_set_pose(block_view(world, world->layout.bodies), settings, i);
     if (snapshot->field_count > 0) read_liquid(world, snapshot);
+    if (snapshot->particles.capacity > 0) read_particles(world, snapshot);
     return snapshot;
 }
 
 static bool is_finite(const Snapshot *snapshot, size_t cells) {
     for (int i = 0; i < snapshot->body_count; i++)
         if (!isfinite(snapshot->bodies[i].position[1])) return false;
+    size_t slots = snapshot->particles.capacity;
+    if (slots && !WIDE_CALL(all_finite)(snapshot_particles(snapshot).positions, 3 * slots))
+        return false;
     return cells == 0 || WIDE_CALL(all_finite)(snapshot_heights(snapshot, 0), cells);
 }
 

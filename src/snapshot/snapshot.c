@@ -28,6 +28,16 @@ static uint64_t hash_surroundings(uint64_t hash, const Snapshot *snapshot) {
     return hash;
 }
 
+static uint64_t hash_particles(uint64_t hash, const Snapshot *snapshot) {
+    size_t slots = snapshot->particles.capacity;
+    if (!slots) return hash;
+    ParticleView view = snapshot_particles(snapshot);
+    hash = hash_bytes(hash, &snapshot->particles.radius, sizeof(float));
+    hash = hash_bytes(hash, view.positions, slots * sizeof(float[3]));
+    hash = hash_bytes(hash, view.velocities, slots * sizeof(float[3]));
+    return hash_bytes(hash_bytes(hash, view.alive, slots), view.covered, slots);
+}
+
 // Only what exists is hashed, so that room for more in a later release changes no hash.
 uint64_t snapshot_hash(uint64_t so_far, const Snapshot *snapshot) {
     uint64_t hash = hash_bytes(so_far, &snapshot->time, sizeof snapshot->time);
@@ -38,6 +48,7 @@ uint64_t snapshot_hash(uint64_t so_far, const Snapshot *snapshot) {
         hash = hash_bytes(hash, field, offsetof(HeightField, offset));
         hash = hash_bytes(hash, snapshot_heights(snapshot, i), cells * sizeof(float));
     }
+    hash = hash_particles(hash, snapshot);
     for (int i = 0; i < snapshot->body_count; i++) {
         const Skin *skin = snapshot_skin(snapshot, i);
         if (!skin) continue;

@@ -5,6 +5,7 @@
 // copies it, and every snapshot of one world has the same size.
 #pragma once
 
+#include "snapshot/particles.h"
 #include "snapshot/pool.h"
 #include "snapshot/rain.h"
 
@@ -72,8 +73,9 @@ typedef struct {
     bool pool_moves;                 // at any time
     bool starts_bare;                // some of the floor may be dry, even without a bed
     uint32_t bed_offset;             // 0 if the bed is the flat floor
-    int32_t field_count, body_count; // a dry scene has no field
+    int32_t field_count, body_count; // a dry scene has no field, nor has one of particles alone
     HeightField fields[MAX_HEIGHT_FIELDS];
+    Particles particles;
     BodyPose bodies[MAX_BODIES];
     uint32_t skin_offsets[MAX_BODIES]; // 0 for a sphere or a box
 } Snapshot;
@@ -92,6 +94,14 @@ static inline const float *snapshot_bed(const Snapshot *snapshot) {
 static inline const Skin *snapshot_skin(const Snapshot *snapshot, int body) {
     if (!snapshot->skin_offsets[body]) return NULL;
     return (const Skin *)((const char *)snapshot + snapshot->skin_offsets[body]);
+}
+
+static inline ParticleView snapshot_particles(const Snapshot *snapshot) {
+    const char *start = (const char *)snapshot;
+    const Particles *at = &snapshot->particles;
+    return (ParticleView){(const float *)(start + at->positions),
+                          (const float *)(start + at->velocities),
+                          (const bool *)(start + at->alive), (const bool *)(start + at->covered)};
 }
 
 // A simulation's state_hash is this, chained from 0 over its frames in order.

@@ -18,7 +18,7 @@ struct TraceWriter {
     const char *folder;
     size_t frames;
     Names files;
-    Array arrays[MAX_HEIGHT_FIELDS + 2 * MAX_BODIES]; // one for each file
+    Array arrays[MAX_HEIGHT_FIELDS + 2 + 2 * MAX_BODIES]; // one for each file
 };
 
 // Takes the name. The layout's first axis is left for the frames.
@@ -37,6 +37,14 @@ static bool add_field(TraceWriter *writer, const HeightField *field, int index, 
     char *name = index ? memory_printf("height.%d.npy", index) : memory_printf("height.npy");
     NpyLayout layout = {NPY_FLOAT32, 3, {0, field->cells[1], field->cells[0]}};
     return add_array(writer, name, layout, field->offset, error);
+}
+
+static bool add_particles(TraceWriter *writer, const Particles *particles, Error *error) {
+    size_t slots = particles->capacity;
+    return add_array(writer, memory_printf("particles.npy"),
+                     (NpyLayout){NPY_FLOAT32, 3, {0, slots, 3}}, particles->positions, error) &&
+           add_array(writer, memory_printf("alive.npy"), (NpyLayout){NPY_BOOL, 2, {0, slots}},
+                     particles->alive, error);
 }
 
 // Escapes as a URL does whatever could leave the folder, trouble a file system, or pass for one of
@@ -69,6 +77,7 @@ TraceWriter *trace_writer_create(const char *folder, const WorldSettings *world,
     free(objects);
     for (int i = 0; ok && i < first->field_count; i++)
         ok = add_field(writer, &first->fields[i], i, error);
+    if (ok && first->particles.capacity) ok = add_particles(writer, &first->particles, error);
     for (int i = 0; ok && i < first->body_count; i++)
         ok = add_body(writer, world->bodies[i].name, i, error);
     if (ok) return writer;

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "math/isa.h"
 #include "math/portable.h"
-#include "sim/surface/solver.h"
+#include "sim/solver.h"
 #include "sim/surface/waves.h"
 #include "support/worlds.h"
 

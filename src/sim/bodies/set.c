@@ -5,7 +5,7 @@
 #include "sim/bodies/placing.h"
 #include "sim/bodies/simplify.h"
 #include "sim/bodies/tick.h"
-#include "sim/surface/solver.h"
+#include "sim/solver.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #include "sim/bodies/forces.h"
 #include "sim/bodies/path.h"
 #include "sim/motion.h"
-#include "sim/surface/solver.h"
+#include "sim/solver.h"
 
 enum { TICKS_TO_SLEEP = 200 };
 

@@ -6,8 +6,8 @@
 // are set before each sweep, so the sweeps know of no boundary but walls.
 #pragma once
 
+#include "sim/solver.h"
 #include "sim/surface/plane.h"
-#include "sim/surface/solver.h"
 
 enum { STREAM_MARGIN = 2, STREAM_GUARD_ROWS = 6, STREAM_RING_ROWS = 68 };
 

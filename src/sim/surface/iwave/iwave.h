@@ -7,10 +7,10 @@
 // reaches far in a step, and is a second sum over the pyramid.
 #pragma once
 
+#include "sim/solver.h"
 #include "sim/surface/mode.h"
 #include "sim/surface/open_water.h"
 #include "sim/surface/resample.h"
-#include "sim/surface/solver.h"
 #include "sim/surface/stencil.h"
 
 enum { IWAVE_MAX_LEVELS = 20, FRICTION_ROWS = 3 };

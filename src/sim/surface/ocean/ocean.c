@@ -3,7 +3,7 @@
 #include "sim/surface/ocean/ocean.h"
 
 #include "math/random.h"
-#include "sim/surface/solver.h"
+#include "sim/solver.h"
 #include "sim/surface/waves.h"
 
 // clang-format off

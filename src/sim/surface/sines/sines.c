@@ -1,7 +1,7 @@
 #include "sim/surface/sines/sines.h"
 
 #include "math/random.h"
-#include "sim/surface/solver.h"
+#include "sim/solver.h"
 #include "sim/surface/waves.h"
 
 #include <string.h>

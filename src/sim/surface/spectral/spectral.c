@@ -1,8 +1,8 @@
 #include "sim/surface/spectral/spectral.h"
 
 #include "math/portable.h"
+#include "sim/solver.h"
 #include "sim/surface/mode.h"
-#include "sim/surface/solver.h"
 #include "sim/surface/waves.h"
 
 #include <math.h>

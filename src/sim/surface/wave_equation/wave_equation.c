@@ -1,7 +1,7 @@
 #include "sim/surface/wave_equation/wave_equation.h"
 
 #include "math/portable.h"
-#include "sim/surface/solver.h"
+#include "sim/solver.h"
 #include "sim/surface/waves.h"
 
 #include <math.h>

@@ -1,9 +1,9 @@
 #include "sim/surface/wave_particles/particles.h"
 
 #include "math/portable.h"
+#include "sim/solver.h"
 #include "sim/sources.h"
 #include "sim/surface/mode.h"
-#include "sim/surface/solver.h"
 #include "sim/surface/waves.h"
 
 #include <math.h>

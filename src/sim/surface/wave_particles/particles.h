@@ -10,8 +10,8 @@
 // angle marks it, so that a negative distance does not mean waiting.
 #pragma once
 
+#include "sim/solver.h"
 #include "sim/surface/resample.h"
-#include "sim/surface/solver.h"
 #include "sim/surface/stencil.h"
 #include "sim/surface/walled.h"
 

@@ -1,3 +1,3 @@
-#include "sim/surface/solver.h"
+#include "sim/solver.h"
 
 const Solver none_solver = {.unit = "cells"};

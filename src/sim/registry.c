@@ -1,32 +1,32 @@
-#include "sim/surface/solver.h"
+#include "sim/solver.h"
 
 #define SOLVER(name, summary) extern const Solver name##_solver;
-#include "sim/surface/registry.def"
+#include "sim/registry.def"
 
 const char *const solver_names[] = {
 #define SOLVER(name, summary) #name,
-#include "sim/surface/registry.def"
+#include "sim/registry.def"
     NULL};
 
 const char *const solver_summaries[] = {
 #define SOLVER(name, summary) summary,
-#include "sim/surface/registry.def"
+#include "sim/registry.def"
     NULL};
 
 static const Solver *const solvers[] = {
 #define SOLVER(name, summary) &name##_solver,
-#include "sim/surface/registry.def"
+#include "sim/registry.def"
 };
 
 const char *const ambient_names[] = {"none",
 #define AMBIENT(name, type, summary) #name,
-#include "sim/surface/registry.def"
+#include "sim/registry.def"
                                      NULL};
 
 static const Solver *const ambient_solvers[] = {
     NULL,
 #define AMBIENT(name, type, summary) &name##_solver,
-#include "sim/surface/registry.def"
+#include "sim/registry.def"
 };
 
 const Solver *solver_at(int index) {

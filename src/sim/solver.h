@@ -1,4 +1,4 @@
-// What the world asks of a surface solver.
+// What the world asks of a solver.
 //
 // A solver's state is one zeroed, aligned block without pointers, which the world owns and may copy
 // to another processor. In a closed pool a solver keeps its volume, spreading what craters take
@@ -33,6 +33,8 @@ typedef struct {
     double least_rate;    // steps a second; fewer are refused
     double accurate_rate; // the default, if it is more
     size_t bytes;
+    int particle_slots; // in a snapshot
+    double particle_radius;
 } SolverPlan;
 
 typedef struct {
@@ -59,8 +61,11 @@ struct Solver {
     bool (*plan)(const WorldSettings *settings, SolverPlan *plan, Error *error);
     void (*start)(void *state, const WorldSettings *settings, const SolverStart *from);
     void (*step)(void *state, const Forcing *forcing);
-    // Writes [z][x], raised by `rise`. The world fills in the cells behind inner walls.
+    // Writes [z][x], raised by `rise`. The world fills in the cells behind inner walls. NULL if
+    // the liquid has no height field.
     void (*read_heights)(const void *state, float rise, float *heights);
+    // Writes every slot. NULL without particles.
+    void (*read_particles)(const void *state, ParticleArrays to);
     // For two-way bodies, at a place counted from the grid's middle; see basin_sample.
     LiquidSample (*sample)(const void *state, const Basin *basin, const double at[2]);
     size_t (*workload)(const void *state);
