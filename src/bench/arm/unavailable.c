@@ -4,7 +4,7 @@
 bool emulator_is_available(Error *error) {
     return error_set(error, "this wavetank was built without ARM profiles; install "
                             "gcc-aarch64-linux-gnu, libc6-dev-arm64-cross, libunicorn-dev and "
-                            "libcapstone-dev (scripts/install-packages test does), then run make");
+                            "libcapstone-dev (scripts/install-packages arm does), then run make");
 }
 
 bool emulator_run(const GuestRequest *request, GuestResult *result, Error *error) {
