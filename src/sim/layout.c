@@ -13,6 +13,8 @@
 
 enum { MAX_CELL_ASPECT = 32 };
 
+static const double NANOSECONDS_A_BYTE = 0.2; // of a step, for a solver that states no cost
+
 size_t cell_count(const WorldSettings *settings) {
     if (!solver_of(settings)->read_heights) return 0;
     return (size_t)settings->dynamics.grid[0] * settings->dynamics.grid[1];
@@ -78,6 +80,7 @@ static bool reserve_solver(const Solver *solver, const WorldSettings *settings, 
     SolverPlan plan = {0};
     if (!solver->plan(settings, &plan, error)) return false;
     *offset = block_reserve(&layout->bytes, 1, plan.bytes);
+    layout->step_cost += plan.step_cost ? plan.step_cost : NANOSECONDS_A_BYTE * (double)plan.bytes;
     if (plan.particle_slots) layout->particles = reserve_particles(&layout->snapshot_bytes, &plan);
     rates->least = greater(rates->least, plan.least_rate);
     rates->accurate = greater(rates->accurate, plan.accurate_rate);
@@ -129,5 +132,7 @@ bool layout_plan(const WorldSettings *settings, size_t head_bytes, Layout *layou
     layout->disturbances = block_reserve(&layout->bytes, 1, disturbance_bytes);
     layout->bodies = block_reserve(&layout->bytes, 1, bodies.bytes);
     layout->snapshot = block_reserve(&layout->bytes, 1, layout->snapshot_bytes);
-    return choose_rate(settings, rates, &layout->steps_per_second, error);
+    if (!choose_rate(settings, rates, &layout->steps_per_second, error)) return false;
+    layout->cost = bodies.cost + layout->step_cost * layout->steps_per_second;
+    return true;
 }

@@ -14,6 +14,7 @@ typedef struct {
     size_t bytes, snapshot_bytes;
     int event_capacity, disturbance_capacity;
     int steps_per_second;
+    double step_cost, cost; // as in SolverPlan and WorldPlan
 } Layout;
 
 // The block starts with `head_bytes` of the caller's.

@@ -35,6 +35,9 @@ typedef struct {
     size_t bytes;
     int particle_slots; // in a snapshot
     double particle_radius;
+    // Rough nanoseconds of one step, by which shards are balanced. Leave it 0 if a step is no more
+    // than a few passes over `bytes`.
+    double step_cost;
 } SolverPlan;
 
 typedef struct {

@@ -13,7 +13,7 @@ enum { FEWEST_CLIPS_IN_A_PART = 32 };
 
 // Rough nanoseconds, of which only the ratios matter.
 static const double ENCODING_A_PIXEL = 3, OPAQUE_SAMPLE = 5, CLEAR_SAMPLE = 12, TRUTH_SAMPLE = 100,
-                    PNG_PIXEL = 25, STEPPING_A_BYTE = 0.2, STARTING_A_CLIP = 2e8;
+                    PNG_PIXEL = 25, STARTING_A_CLIP = 2e8;
 
 // Clips that stay together.
 typedef struct {
@@ -57,8 +57,7 @@ static double clip_cost(const Design *design, const Clip *clip) {
 
 static double simulation_cost(const Design *design, const Clip *clip) {
     const Condition *condition = &design->conditions[clip->sources[0]];
-    double steps = (double)clip->frames / clip->shape.fps * condition->plan.steps_per_second;
-    return STEPPING_A_BYTE * (double)condition->plan.world_bytes * steps;
+    return condition->plan.cost * clip->frames / clip->shape.fps;
 }
 
 static int dearest_first(const void *a, const void *b) {

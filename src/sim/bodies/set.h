@@ -11,6 +11,7 @@ typedef struct {
     int most_events;       // in one frame
     int most_disturbances; // in one step
     double least_rate;     // steps a second that two-way coupling needs
+    double cost;           // as in WorldPlan
 } BodySetPlan;
 
 // What bodies move through. It holds for one call.
