@@ -32,7 +32,7 @@ typedef enum { SHAPE_SPHERE, SHAPE_BOX, SHAPE_MESH } Shape;
 
 // In the order of the scene's objects.
 typedef struct {
-    int32_t shape;      // a Shape
+    int32_t shape;      // a Shape; any soft body is a mesh
     int32_t present;    // 0 while it waits for its first release
     float half_size[3]; // how far it reaches from its centre, along its own axes
     float position[3];  // centre of mass
@@ -41,10 +41,13 @@ typedef struct {
 
 enum { MAX_SKIN_FACES = 16384, MAX_SKIN_VERTICES = MAX_SKIN_FACES / 2 + 2 };
 
-// A mesh's closed surface, in its body's own frame. Seen from outside, a face's corners run
-// anticlockwise. The vertices may move from one snapshot to the next, and the faces stay.
+// A mesh's or a soft body's closed surface, in its body's own frame. Seen from outside, a face's
+// corners run anticlockwise. The vertices may move from one snapshot to the next, and the faces
+// stay.
 typedef struct {
     int32_t vertex_count, face_count;
+    int32_t node_count;    // of a soft body's tetrahedra; 0 for a rigid body
+    uint32_t nodes_offset; // of their places in the pool, as float[node_count][3]
     float vertices[MAX_SKIN_VERTICES][3];
     uint16_t faces[MAX_SKIN_FACES][3];
 } Skin;

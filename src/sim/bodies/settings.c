@@ -35,6 +35,40 @@ static const Setting path_settings[] = {
      .help = "Turns it about y so that its +x side leads."},
     {0}};
 
+static const Setting pin_settings[] = {
+    {"min", SETTING_NUMBER, 3, 0, "[-1000, -1000, -1000]", -1000, 1000, "m",
+     .help = "The low corner of the part that is held, from the object's centre and along its own axes."},
+    {"max", SETTING_NUMBER, 3, sizeof(double[3]), "[1000, 1000, 1000]", -1000, 1000, "m", .help = "Its high corner."},
+    {0}};
+
+static const Setting soft_settings[] = {
+    {"young", SETTING_NUMBER, 0, offsetof(Softness, young), "1e5", 100, 1e10, "Pa",
+     .help = "Young's modulus: about 1e4 for jelly and 1e6 for rubber."},
+    {"poisson", SETTING_NUMBER, 0, offsetof(Softness, poisson), "0.3", 0, 0.49,
+     .help = "Poisson's ratio. Near 0.5, it keeps its volume when it is pressed."},
+    {"damping", SETTING_NUMBER, 0, offsetof(Softness, damping), "8", 0, 1000, "1/s",
+     .help = "A wobble fades as exp(-damping t / 2). It does not slow the object's flight."},
+    {"tetrahedra", SETTING_INTEGER, 0, offsetof(Softness, tetrahedra), "1300", 48, 200000,
+     .help = "About how many elements fill it."},
+    {"steps_per_second", SETTING_INTEGER, 0, offsetof(Softness, steps_per_second), "120", 30, 4000, "1/s",
+     .help = "How often its shape is solved, rounded up to a multiple of output.fps."},
+    {"pin", SETTING_GROUP, 0, offsetof(Softness, pin), "null", .members = pin_settings,
+     .flag_offset = offsetof(Softness, pinned),
+     .help = "Holds the part of it within a box, at position or on its path. The rest hangs from that."},
+    {0}};
+
+static const Setting style_settings[] = {
+    {"threshold", SETTING_NUMBER, 0, offsetof(Style, threshold), "0.2", 0, 1000, "m/s",
+     .help = "Below this speed it is not stretched."},
+    {"rate", SETTING_NUMBER, 0, offsetof(Style, rate), "1", 0, 1000, "s/m",
+     .help = "It is stretched half way to the maximum at 1 / rate above the threshold."},
+    {"maximum", SETTING_NUMBER, 0, offsetof(Style, maximum), "1.8", 1, 3,
+     .help = "The stretch that it approaches at high speed."},
+    {"squash", SETTING_TEXTS, 0, offsetof(Style, squashers), "[\"floor\", \"walls\", \"objects\"]",
+     .rows = MAX_SQUASHERS, .count_offset = offsetof(Style, squasher_count),
+     .help = "What squashes it in a collision: floor, walls, objects, or the names of some objects."},
+    {0}};
+
 const Setting body_settings[] = {
     {"shape", SETTING_CHOICE, 0, offsetof(BodySettings, shape), "\"sphere\"", .choices = shape_names,
      .help = "The object's form."},
@@ -64,6 +98,12 @@ const Setting body_settings[] = {
      .flag_offset = offsetof(BodySettings, dropped), .help = "Releases it, once or again and again."},
     {"path", SETTING_GROUP, 0, offsetof(BodySettings, path), "null", .members = path_settings,
      .flag_offset = offsetof(BodySettings, guided), .help = "Leads it through keyframes, whatever is in its way."},
+    {"soft", SETTING_GROUP, 0, offsetof(BodySettings, softness), "null", .members = soft_settings,
+     .flag_offset = offsetof(BodySettings, soft), .help = "Makes it an elastic solid, which yields, wobbles and sags."},
+    {"cartoon", SETTING_BOOL, 0, offsetof(BodySettings, cartoon), "false",
+     .help = "Stretches a soft object along its velocity and squashes it in collisions. Its flight stays the same."},
+    {"style", SETTING_GROUP, 0, offsetof(BodySettings, style), .members = style_settings,
+     .help = "How far cartoon goes."},
     {"followed", SETTING_BOOL, 0, offsetof(BodySettings, followed), "false",
      .help = "In an open pool, keeps the grid centred on this object."},
     {0}};

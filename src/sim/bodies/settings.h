@@ -23,6 +23,24 @@ typedef struct {
     bool smooth, loop, steer;
 } Path;
 
+typedef struct {
+    double young, poisson, damping;
+    int tetrahedra, steps_per_second;
+    struct {
+        double min[3], max[3];
+    } pin;
+    bool pinned;
+} Softness;
+
+enum { MAX_SQUASHERS = 6 };
+
+// What `cartoon` switches on.
+typedef struct {
+    double threshold, rate, maximum;
+    int squasher_count;
+    char squashers[MAX_SQUASHERS][SETTING_TEXT_SIZE];
+} Style;
+
 typedef enum { COUPLING_ONE_WAY, COUPLING_TWO_WAY } Coupling;
 
 typedef struct {
@@ -34,6 +52,9 @@ typedef struct {
     double position[3], rotation[3], velocity[3], spin[3];
     Drop drop;
     Path path;
+    Softness softness;
+    Style style;
+    bool soft, cartoon;
     bool dropped, guided; // it has a drop; it has a path
     bool followed;        // by the grid, in an open pool
     char mesh[SETTING_PATH_SIZE];
