@@ -5,6 +5,7 @@
 #include "media/exr_header.h"
 #include "media/ffmpeg.h"
 #include "media/orientation.h"
+#include "media/png_chunks.h"
 
 #include <lcms2.h>
 #include <libavcodec/avcodec.h>
@@ -27,7 +28,8 @@ static const Kind kinds[] = {{"PNG", "\x89PNG", AV_CODEC_ID_PNG},
 typedef struct {
     AVFrame *frame;
     Orientation turn;
-    cmsHTRANSFORM to_srgb; // NULL if it has no colour profile
+    cmsHPROFILE colors;    // NULL if it states none
+    cmsHTRANSFORM to_srgb; // likewise
 } Photo;
 
 // Reads rows of any RGB, grey or palette format as linear light.
@@ -113,7 +115,7 @@ bool image_has_signature(const char *path) {
 }
 
 // FFmpeg gets the bytes and never the name, which it could take for a URL or a pattern.
-static AVFrame *decode_file(const char *path, Orientation *turn, Error *error) {
+static AVFrame *decode_file(const char *path, Photo *photo, Error *error) {
     ffmpeg_silence();
     size_t size;
     char *bytes = file_read(path, IMAGE_MAX_BYTES, &size, error);
@@ -128,9 +130,12 @@ static AVFrame *decode_file(const char *path, Orientation *turn, Error *error) {
                           exr_header_mend(packet->data, size, path, error));
     AVFrame *frame = ready ? decode_packet(kind, packet, path, error) : NULL;
     if (!kind) error_describe(error, "", "%s is not a PNG, JPEG or OpenEXR image", path);
-    if (frame)
-        *turn = kind->codec == AV_CODEC_ID_PNG ? orientation_of_png(packet->data, size)
-                                               : orientation_of_frame(frame);
+    if (frame && kind->codec == AV_CODEC_ID_PNG) {
+        photo->turn = orientation_of_png(packet->data, size);
+        photo->colors = png_chunk_colors(packet->data, size);
+    } else if (frame) {
+        photo->turn = orientation_of_frame(frame);
+    }
     av_packet_free(&packet);
     free(bytes);
     return frame;
@@ -272,8 +277,10 @@ static Image make_image(const Photo *photo, int max_side) {
 // OpenEXR and untagged files have no profile. Colours outside sRGB are clipped to it.
 static bool read_profile(Photo *photo, const char *path, Error *error) {
     const AVFrameSideData *side = av_frame_get_side_data(photo->frame, AV_FRAME_DATA_ICC_PROFILE);
-    if (!side) return true;
-    cmsHPROFILE own = cmsOpenProfileFromMem(side->data, (cmsUInt32Number)side->size);
+    if (!side && !photo->colors) return true;
+    if (side && photo->colors) cmsCloseProfile(photo->colors);
+    if (side) photo->colors = cmsOpenProfileFromMem(side->data, (cmsUInt32Number)side->size);
+    cmsHPROFILE own = photo->colors;
     cmsHPROFILE srgb = memory_require(cmsCreate_sRGBProfile());
     const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(photo->frame->format);
     bool is_grey = own && cmsGetColorSpace(own) == cmsSigGrayData && format->nb_components < 3 &&
@@ -288,7 +295,6 @@ static bool read_profile(Photo *photo, const char *path, Error *error) {
         photo->to_srgb = cmsCreateTransform(own, layout, srgb, TYPE_RGBA_16, INTENT_PERCEPTUAL,
                                             is_quick ? 0 : cmsFLAGS_NOOPTIMIZE);
     cmsCloseProfile(srgb);
-    if (own) cmsCloseProfile(own);
     return photo->to_srgb ||
            error_set(error,
                      "%s has a colour profile that is damaged, or is for CMYK or other colours "
@@ -299,13 +305,14 @@ static bool read_profile(Photo *photo, const char *path, Error *error) {
 // Release it whatever the result.
 static bool photo_read(Photo *photo, const char *path, Error *error) {
     *photo = (Photo){0};
-    photo->frame = decode_file(path, &photo->turn, error);
+    photo->frame = decode_file(path, photo, error);
     return photo->frame && read_profile(photo, path, error) &&
            convert_to_rgb(photo->frame, path, error);
 }
 
 static void photo_release(Photo *photo) {
     av_frame_free(&photo->frame);
+    if (photo->colors) cmsCloseProfile(photo->colors);
     if (photo->to_srgb) cmsDeleteTransform(photo->to_srgb);
 }
 

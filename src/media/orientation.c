@@ -1,8 +1,9 @@
 #include "media/orientation.h"
 
+#include "media/png_chunks.h"
+
 #include <libavutil/intreadwrite.h>
 #include <stdlib.h>
-#include <string.h>
 
 // FFmpeg gives a matrix that takes (p, q) to (a p + c q, b p + d q).
 Orientation orientation_of_frame(const AVFrame *frame) {
@@ -29,13 +30,9 @@ static unsigned find_tag(const uint8_t *exif, size_t size) {
 }
 
 Orientation orientation_of_png(const uint8_t *bytes, size_t size) {
-    enum { SIGNATURE = 8, HEADER = 8, CHECKSUM = 4 };
-    for (size_t at = SIGNATURE, length; at + HEADER <= size; at += HEADER + length + CHECKSUM) {
-        length = AV_RB32(bytes + at);
-        if (memcmp(bytes + at + 4, "eXIf", 4) != 0 || at + HEADER + length > size) continue;
-        unsigned tag = find_tag(bytes + at + HEADER, length);
-        if (tag < 1 || tag > 8) break;
-        return (Orientation){tag > 4, {tag % 4 >= 2, tag == 3 || tag == 4 || tag > 6}};
-    }
-    return (Orientation){0};
+    size_t length;
+    const uint8_t *exif = png_chunk_find(bytes, size, "eXIf", &length);
+    unsigned tag = exif ? find_tag(exif, length) : 1;
+    if (tag < 1 || tag > 8) return (Orientation){0};
+    return (Orientation){tag > 4, {tag % 4 >= 2, tag == 3 || tag == 4 || tag > 6}};
 }

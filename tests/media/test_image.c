@@ -122,7 +122,7 @@ static void save_jpeg(const char *path, int marker, const char *name, size_t nam
 
 // A pixel for each quadrant.
 static void save_png(const char *path, bool is_grey, uint8_t *exif, size_t exif_size,
-                     const void *profile, size_t profile_size) {
+                     const void *profile, size_t profile_size, double gamma) {
     FILE *file = fopen(path, "wb");
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
@@ -130,6 +130,7 @@ static void save_png(const char *path, bool is_grey, uint8_t *exif, size_t exif_
     png_set_IHDR(png, info, 2, 2, 8, is_grey ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_RGB, 0, 0, 0);
     if (exif) png_set_eXIf_1(png, info, exif_size, exif);
     if (profile) png_set_iCCP(png, info, "icc", 0, profile, profile_size);
+    if (gamma) png_set_gAMA(png, info, 1 / gamma);
     png_write_info(png, info);
     for (int y = 0, step = is_grey ? 1 : 3; y < 2; y++) {
         uint8_t row[6];
@@ -151,8 +152,8 @@ static void a_picture_is_turned_as_exif_says(void **state) {
     for (int tag = 1; tag <= 8; tag++) {
         big[19] = little[18] = tag;
         save_jpeg("jpeg", 0xe1, "Exif\0", 6, big, sizeof big);
-        save_png("big", false, big, sizeof big, NULL, 0);
-        save_png("little", false, little, sizeof little, NULL, 0);
+        save_png("big", false, big, sizeof big, NULL, 0, 0);
+        save_png("little", false, little, sizeof little, NULL, 0, 0);
         for (int i = 0; i < COUNT_OF(paths); i++) {
             Image image;
             assert_true(image_load(paths[i], WIDTH, &image, &error));
@@ -162,6 +163,25 @@ static void a_picture_is_turned_as_exif_says(void **state) {
                             colors[shown[tag - 1][index]][0], 3);
             free(image.rgb);
         }
+    }
+}
+
+static void a_stated_gamma_is_honoured(void **state) {
+    (void)state;
+    static const double gammas[] = {1, 1.8, 2.2};
+    for (int i = 0; i < 2 * COUNT_OF(gammas); i++) {
+        double gamma = gammas[i / 2];
+        bool is_grey = i % 2;
+        save_png("png", is_grey, NULL, 0, NULL, 0, gamma);
+        Image image;
+        assert_true(image_load("png", WIDTH, &image, &error));
+        for (int index = 0; index < 4; index++)
+            for (int c = 0; c < 3; c++) {
+                double code = colors[index][is_grey ? 0 : c] / 255.0;
+                assert_near(255 * srgb_from_linear(quadrant_of(&image, index)[c]),
+                            255 * (gamma == 2.2 ? code : srgb_from_linear(pow(code, gamma))), 0.6);
+            }
+        free(image.rgb);
     }
 }
 
@@ -185,7 +205,7 @@ static void a_colour_profile_is_honoured(void **state) {
     uint8_t bytes[4096];
     size_t size = profile_bytes(
         cmsCreateRGBProfile(&white, &p3, (cmsToneCurve *[]){curve, curve, curve}), bytes);
-    save_png("png", false, NULL, 0, bytes, size);
+    save_png("png", false, NULL, 0, bytes, size, 1); // which the profile overrules;
     save_jpeg("jpeg", 0xe2, "ICC_PROFILE\0\1\1", 14, bytes, size);
     save_jpeg("damaged", 0xe2, "ICC_PROFILE\0\1\1", 14, bytes, 100);
     for (int is_jpeg = 0; is_jpeg < 2; is_jpeg++) {
@@ -206,7 +226,7 @@ static void a_colour_profile_is_honoured(void **state) {
 
     size = profile_bytes(cmsCreateGrayProfile(&white, curve), bytes);
     cmsFreeToneCurve(curve);
-    save_png("grey", true, NULL, 0, bytes, size);
+    save_png("grey", true, NULL, 0, bytes, size, 0);
     Image image;
     assert_true(image_load("grey", WIDTH, &image, &error));
     for (int index = 0; index < 4; index++)
@@ -257,6 +277,7 @@ int main(void) {
         cmocka_unit_test(every_kind_of_file_gives_the_same_light),
         cmocka_unit_test(a_picture_is_turned_as_exif_says),
         cmocka_unit_test(a_colour_profile_is_honoured),
+        cmocka_unit_test(a_stated_gamma_is_honoured),
         cmocka_unit_test(shrinking_averages_light),
         cmocka_unit_test(bad_files_are_refused_with_the_cause),
     };
