@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A condition has a tone for each of its separate eyes, whole or in a pair's cell.
-enum { HALVES = WANT_RIGHT + 1, TONES_PER_CONDITION = 2 * HALVES, UNWANTED = -1 };
+// A condition has one tone whole and another in a pair's cell.
+enum { TONES_PER_CONDITION = 2, UNWANTED = -1 };
 
 // A clip to render. It may serve only to find a tone or the first condition's values.
 typedef struct {
@@ -17,6 +17,7 @@ typedef struct {
     int wanted; // its index in the request, or UNWANTED
     bool is_searching, is_done;
     ToneSearch search;
+    RegionMeasures eyes[2]; // if it measures separate eyes
 } Task;
 
 typedef struct {
@@ -25,7 +26,8 @@ typedef struct {
     Task *tasks;
     int task_count;
     Task **own;   // by tone: the task that finds it, or NULL
-    Task **round; // by clip of the batch under way
+    Clip *clips;  // of the batch under way
+    Task **round; // by clip of that
     Task *first;  // while the first condition's values are not known
     double reference[MATCH_COUNT];
     bool has_reference; // changes between rounds only
@@ -53,6 +55,20 @@ static bool is_pair(const Clip *clip) {
     return clip->source_count > 1;
 }
 
+// Separate eyes share a tone, or one would be brighter than the other. So a task renders both and
+// judges them together, and the clips that are kept wait for it, as a pair does for its sources'.
+static bool measures_two_clips(const Task *task) {
+    return task->wanted == UNWANTED && task->clip.half != WANT_BOTH;
+}
+
+static bool borrows_tones(const Task *task) {
+    return task->wanted != UNWANTED && (is_pair(&task->clip) || task->clip.half != WANT_BOTH);
+}
+
+static Task **own_task(const ToneMatching *matching, const Clip *clip, int source) {
+    return &matching->own[clip->sources[source] * TONES_PER_CONDITION + grid_is_whole(&clip->grid)];
+}
+
 // The records in sidecars.
 
 static cJSON *values_json(const double values[MATCH_COUNT]) {
@@ -66,9 +82,12 @@ static double number_in(const cJSON *object, const char *name) {
     return cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(object, name));
 }
 
+static void read_values(const cJSON *json, double values[MATCH_COUNT]) {
+    for (int i = 0; i < MATCH_COUNT; i++) values[i] = fmax(0, number_in(json, match_names[i]));
+}
+
 static bool read_reference(ToneMatching *matching, const cJSON *json) {
-    for (int i = 0; i < MATCH_COUNT; i++)
-        matching->reference[i] = fmax(0, number_in(json, match_names[i]));
+    read_values(json, matching->reference);
     return matching->has_reference = matching->reference[MATCH_LUMINANCE] > 0;
 }
 
@@ -104,7 +123,8 @@ static cJSON *record(const ToneMatching *matching, const Task *task) {
         double targets[MATCH_COUNT];
         find_targets(matching, task, targets);
         cJSON_AddItemToObject(json, "target", values_json(targets));
-        cJSON_AddItemToObject(json, "before", values_json(task->search.before));
+        const ToneSearch *search = &(*own_task(matching, clip, 0))->search;
+        cJSON_AddItemToObject(json, "before", values_json(search->before));
     }
     if (matching_needs_first(matching->request->design, clip))
         cJSON_AddItemToObject(json, "reference", values_json(matching->reference));
@@ -113,41 +133,40 @@ static cJSON *record(const ToneMatching *matching, const Task *task) {
 
 // Listing the tasks.
 
-static Task **own_task(const ToneMatching *matching, const Clip *clip, int source) {
-    int kind = 2 * (int)clip->half + grid_is_whole(&clip->grid);
-    return &matching->own[clip->sources[source] * TONES_PER_CONDITION + kind];
-}
-
 static Task *add_task(ToneMatching *matching, const Clip *clip, int wanted) {
     Task *task = &matching->tasks[matching->task_count++];
     *task = (Task){*clip, .wanted = wanted};
     if (wanted == UNWANTED) task->clip.has_truth = false;
     if (is_pair(clip) && wanted != UNWANTED) return task;
-    task->is_searching = matching_adjusts(matching->request->design, clip);
-    if (task->is_searching) task->clip.encoding.measuring = MEASURING_EXACT;
+    bool adjusts = matching_adjusts(matching->request->design, clip);
+    if (adjusts) task->clip.encoding.measuring = MEASURING_EXACT;
+    if (borrows_tones(task)) return task;
+    task->is_searching = adjusts;
     return *own_task(matching, clip, 0) = task;
 }
 
 // A cell is drawn smaller than the whole picture, which changes its measures, so it is matched as
 // twins.
-static Clip own_clip(const ToneMatching *matching, int condition, EyesWanted half, bool is_whole) {
+static Clip own_clip(const ToneMatching *matching, int condition, bool is_whole) {
     const BatchRequest *request = matching->request;
     Clip clips[2];
-    int count = (is_whole ? clips_of_condition : clips_of_twins)(request->design, condition,
-                                                                 request->clips->is_preview, clips);
-    return clips[count == 2 && half == WANT_RIGHT];
+    (is_whole ? clips_of_condition : clips_of_twins)(request->design, condition,
+                                                     request->clips->is_preview, clips);
+    return clips[0];
 }
 
-static void add_sources(ToneMatching *matching, const Clip *pair) {
-    for (int i = 0; i < pair->source_count; i++) {
-        if (!targets_are_set(match_of(matching->request->design, pair, i)) ||
-            *own_task(matching, pair, i))
+static void add_sources(ToneMatching *matching, const Clip *borrower) {
+    for (int i = 0; i < borrower->source_count; i++) {
+        if (!targets_are_set(match_of(matching->request->design, borrower, i)) ||
+            *own_task(matching, borrower, i))
             continue;
-        Clip clip = own_clip(matching, pair->sources[i], pair->half, grid_is_whole(&pair->grid));
+        Clip clip = own_clip(matching, borrower->sources[i], grid_is_whole(&borrower->grid));
         Task *task = add_task(matching, &clip, UNWANTED);
         cJSON *recorded =
             is_pair(&clip) ? NULL : matching->sources->recall(matching->request->owner, &clip);
         task->is_done = read_tone(recorded, &task->search.next);
+        if (task->is_done)
+            read_values(cJSON_GetObjectItemCaseSensitive(recorded, "before"), task->search.before);
         cJSON_Delete(recorded);
     }
 }
@@ -155,7 +174,7 @@ static void add_sources(ToneMatching *matching, const Clip *pair) {
 // The first condition is measured in a task of its own unless its first try does as well.
 static void add_first(ToneMatching *matching) {
     if (read_reference(matching, matching->sources->reference)) return;
-    Clip clip = own_clip(matching, 0, WANT_LEFT, true);
+    Clip clip = own_clip(matching, 0, true);
     cJSON *recorded = matching->sources->recall(matching->request->owner, &clip);
     bool is_known = read_reference(matching, cJSON_GetObjectItemCaseSensitive(recorded, "before"));
     cJSON_Delete(recorded);
@@ -179,7 +198,7 @@ static void list_tasks(ToneMatching *matching) {
         needs_first |= matching_needs_first(request->design, &request->clips[i]);
     }
     for (int i = 0; i < request->clip_count; i++)
-        if (is_pair(&request->clips[i])) add_sources(matching, &request->clips[i]);
+        if (borrows_tones(&matching->tasks[i])) add_sources(matching, &request->clips[i]);
     if (needs_first) add_first(matching);
 }
 
@@ -236,6 +255,10 @@ static bool on_clip(void *owner, int index, ClipFiles files, const Outcome *outc
     ToneMatching *matching = owner;
     const BatchRequest *request = matching->request;
     Task *task = matching->round[index];
+    if (measures_two_clips(task)) {
+        task->eyes[matching->clips[index].half == WANT_RIGHT] = outcome->measures.liquid;
+        return true;
+    }
     task->is_done = true;
     if ((task->is_searching || task == matching->first) &&
         !judge(matching, task, &outcome->measures.liquid, error))
@@ -256,7 +279,7 @@ static bool make_ready(const ToneMatching *matching, Task *task) {
     if (task != matching->first && !matching->has_reference && matching_needs_first(design, clip))
         return false;
     clip->tones[0] = clip->tones[1] = task->search.next;
-    for (int i = 0; is_pair(clip) && !task->is_searching && i < clip->source_count; i++) {
+    for (int i = 0; borrows_tones(task) && i < clip->source_count; i++) {
         if (!targets_are_set(match_of(design, clip, i))) continue;
         const Task *own = *own_task(matching, clip, i);
         if (!own->is_done) return false;
@@ -265,38 +288,72 @@ static bool make_ready(const ToneMatching *matching, Task *task) {
     return true;
 }
 
+static int list_round(ToneMatching *matching) {
+    int count = 0;
+    for (Task *task = matching->tasks; task < matching->tasks + matching->task_count; task++) {
+        if (!make_ready(matching, task)) continue;
+        for (int eye = 0; eye <= measures_two_clips(task); eye++, count++) {
+            matching->round[count] = task;
+            matching->clips[count] = task->clip;
+            if (measures_two_clips(task))
+                matching->clips[count].half = eye ? WANT_RIGHT : WANT_LEFT;
+        }
+    }
+    return count;
+}
+
+// The luminance and contrast that the two would have side by side.
+static RegionMeasures pool_eyes(const RegionMeasures eyes[2]) {
+    double area = eyes[0].area + eyes[1].area, mean = 0, square = 0;
+    for (int i = 0; i < 2 && area > 0; i++) {
+        double own = eyes[i].mean_luminance, deviation = own * eyes[i].rms_contrast;
+        mean += eyes[i].area / area * own;
+        square += eyes[i].area / area * (own * own + deviation * deviation);
+    }
+    double contrast = mean > 0 ? sqrt(fmax(0, square - mean * mean)) / mean : 0;
+    return (RegionMeasures){.mean_luminance = mean, .rms_contrast = contrast, .area = area / 2};
+}
+
+static bool judge_separate_eyes(ToneMatching *matching, int clip_count, Error *error) {
+    for (int i = 0; i < clip_count; i++) {
+        Task *task = matching->round[i];
+        if (!measures_two_clips(task) || matching->clips[i].half != WANT_RIGHT) continue;
+        RegionMeasures both = pool_eyes(task->eyes);
+        if (!judge(matching, task, &both, error))
+            return error_set(error, "%s: %s", task->clip.name, error->message);
+    }
+    return true;
+}
+
 static bool run_rounds(ToneMatching *matching, Error *error) {
-    Clip *clips = memory_alloc(matching->task_count, sizeof *clips);
     BatchRequest batch = *matching->request;
-    batch.clips = clips;
+    batch.clips = matching->clips;
     batch.owner = matching;
     batch.on_frame = on_frame;
     batch.on_clip = on_clip;
     bool ok = true;
-    do {
-        batch.clip_count = 0;
-        for (Task *task = matching->tasks; task < matching->tasks + matching->task_count; task++) {
-            if (!make_ready(matching, task)) continue;
-            matching->round[batch.clip_count] = task;
-            clips[batch.clip_count++] = task->clip;
-        }
-        ok = !batch.clip_count || batch_render(&batch, NULL, error);
+    while (ok && (batch.clip_count = list_round(matching))) {
+        ok = batch_render(&batch, NULL, error) &&
+             judge_separate_eyes(matching, batch.clip_count, error);
         matching->has_reference = true;
         matching->first = NULL;
-    } while (ok && batch.clip_count);
-    free(clips);
+    }
     return ok;
 }
 
 bool matching_render(const BatchRequest *request, const MatchingSources *sources, Error *error) {
     int places = request->design->condition_count * TONES_PER_CONDITION;
     int most_tasks = request->clip_count * (1 + CLIP_MAX_SOURCES) + 1;
-    ToneMatching matching = {request, sources, .tasks = memory_alloc(most_tasks, sizeof(Task)),
+    ToneMatching matching = {request,
+                             sources,
+                             .tasks = memory_alloc(most_tasks, sizeof(Task)),
                              .own = memory_alloc(places, sizeof(Task *)),
-                             .round = memory_alloc(most_tasks, sizeof(Task *))};
+                             .clips = memory_alloc(2 * most_tasks, sizeof(Clip)),
+                             .round = memory_alloc(2 * most_tasks, sizeof(Task *))};
     list_tasks(&matching);
     bool ok = run_rounds(&matching, error);
     free(matching.round);
+    free(matching.clips);
     free(matching.own);
     free(matching.tasks);
     return ok;

@@ -88,6 +88,28 @@ def test_only_and_a_sidecar_give_the_same_clip(whole, tmp_path):
             assert (tmp_path / folder / (clips[-1] + ending)).read_bytes() == (out / (clips[-1] + ending)).read_bytes()
 
 
+def test_separate_eyes_share_one_adjustment(tmp_path):
+    # Only the left eye sees the lamp's reflection.
+    scene = FILLED | {"duration": 0.1, "camera": FILLED["camera"] | {"ipd": 0.1}, "lighting": {"lamps": {"a": {"position": [0.16, 0.25, 0], "brightness": 0.1}}}}
+    scene = write_scene(tmp_path, scene | {"output": {"size": SIZE, "fps": 20, "stereo": "separate"}})
+    out = tmp_path / "out"
+    clips = names(render(scene, out))
+    frames = [read_mp4_frames(out / f"{name}.mp4", SIZE) for name in clips]
+    assert measure(frames[2])["mean_luminance"] != pytest.approx(measure(frames[3])["mean_luminance"], rel=0.02)
+    left, right = (sidecar(out, name)["tone_match"] for name in clips[2:])
+    assert left == right and left["gain"] != 1
+    first, second = (measure(np.concatenate(eyes, axis=2)) for eyes in (frames[:2], frames[2:]))
+    for name in "mean_luminance", "rms_contrast":
+        assert second[name] == pytest.approx(first[name], rel=0.01)
+
+    whole = contents(out)
+    render(out / f"{clips[3]}.json", tmp_path / "again")
+    assert contents(tmp_path / "again").items() <= whole.items()
+    (out / f"{clips[3]}.mp4").unlink()
+    render(scene, out)
+    assert contents(out) == whole
+
+
 def test_a_change_to_the_first_condition_outdates_the_others(whole, tmp_path):
     scene, out, _ = whole
     shutil.copytree(out, tmp_path / "out")
