@@ -4,11 +4,15 @@ float saturate(float value) {
     return clamp(value, 0., 1.);
 }
 
+// The code times `scale`, plus `offset`, for light from 0 to 1.
+vec3 scaled_srgb(vec3 light, float scale, float offset) {
+    vec3 curve = (scale * -.037005 + offset) + light * (scale * -.944861 - scale * .309572 * light) +
+                 sqrt(light) * (scale * 1.447899 + scale * .842791 * light);
+    return mix(curve, scale * 12.92 * light + offset, lessThan(light, vec3(.0031308)));
+}
+
 vec3 to_srgb(vec3 light) {
-    light = clamp(light, 0., 1.);
-    vec3 root = sqrt(light);
-    vec3 curve = -.037005 + light * (-.944861 - .309572 * light) + root * (1.447899 + .842791 * light);
-    return mix(curve, 12.92 * light, lessThan(light, vec3(.0031308)));
+    return scaled_srgb(clamp(light, 0., 1.), 1., 0.);
 }
 
 vec3 from_srgb(vec3 code) {
@@ -18,6 +22,12 @@ vec3 from_srgb(vec3 code) {
 
 // A pixel's alpha is the share of it that shows anything but liquid; the clips' measures read it.
 const float LIQUID_ALPHA = 0.;
+
+// A pixel of liquid as four bytes. packUnorm4x8 would take five times the instructions.
+uint liquid_code(vec3 light) {
+    ivec3 code = ivec3(scaled_srgb(clamp(light, 0., 1.), 255., .5));
+    return uint(code.r | code.g << 8 | code.b << 16 | int(255. * LIQUID_ALPHA) << 24);
+}
 
 // Lays a solid's light over a pixel of the frame. Light is clipped first, as it is in a finer picture.
 vec4 over(vec4 beneath, vec3 light, float coverage) {

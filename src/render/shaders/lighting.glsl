@@ -136,19 +136,19 @@ const vec4 ROOM_IRRADIANCE = vec4(-.1, .4, -.06, .6);
 
 vec3 room_radiance(vec3 direction, vec3 blur) {
     direction = room_direction(direction);
-    vec2 place = vec2(direction.x, -abs(direction.z)) - SOFTBOX_CENTER;
-    vec2 reach = .5 * (SOFTBOX_SOFTNESS + blur.xy);
-    vec2 from = max(place - reach, -SOFTBOX_HALF), to = min(place + reach, SOFTBOX_HALF);
-    vec2 inside = max(to - from, 0.) * (.5 / reach);
-    float grade = max(1. + dot(from + to, .5 * SOFTBOX_GRADE), 0.);
-    float softbox = (inside.x * inside.y * grade) * (grade * grade * (direction.z < 0. ? 1. : FILL));
-    float up = saturate(4. * direction.y);
-    vec3 radiance = up * (1. - SOFTBOX_SHARE + SOFTBOX * softbox * SOFTBOX_TINT);
+    // Brackets gather what a block of pixels shares.
+    vec2 place = vec2(direction.x, -abs(direction.z)), reach = .5 * (SOFTBOX_SOFTNESS + blur.xy);
+    vec2 from = max(place - reach, SOFTBOX_CENTER - SOFTBOX_HALF), to = min(place + reach, SOFTBOX_CENTER + SOFTBOX_HALF);
+    vec2 inside = max(to - from, 0.);
+    float grade = max((1. - dot(SOFTBOX_CENTER, SOFTBOX_GRADE)) + dot(from + to, .5 * SOFTBOX_GRADE), 0.);
+    float strength = (METAL != 0 ? 1. : ambient) * .25 * SOFTBOX / (reach.x * reach.y);
+    float softbox = (inside.x * inside.y * grade) * (grade * grade * (direction.z < 0. ? strength : FILL * strength));
+    vec3 radiance = saturate(4. * direction.y) * (((METAL != 0 ? 1. : ambient) * (1. - SOFTBOX_SHARE)) + softbox * SOFTBOX_TINT);
 #if METAL
     // The softbox is made for water, which mirrors a fortieth as much. A metal would be all white.
-    radiance = vec3(radiance.g / (3. + .66 * radiance.g));
+    radiance = vec3(ambient * radiance.g / (3. + .66 * radiance.g));
 #endif
-    return ambient * radiance;
+    return radiance;
 }
 
 vec3 room_irradiance(vec3 normal) {
@@ -179,34 +179,36 @@ float fresnel(float index, float cosine) {
 // The share of a pixel, `blur` wide, that falls within a stripe.
 float stripe(float offset, float half_width, float blur) {
     float size = max(half_width, blur / 2.);
-    return saturate((size - abs(offset)) / min(2. * half_width, blur) + .5) * half_width / size;
+    float peak = half_width / size, steepness = peak / min(2. * half_width, blur);
+    return clamp((size * steepness + .5 * peak) - abs(offset) * steepness, 0., peak);
 }
 
 // A lamp's mirror image. Where it would be clipped it is clipped before it is blurred, or it would
 // come out brighter than in a finer picture.
-vec3 highlight(int index, Incoming seen, vec3 mirrored, vec3 reflectance, float blur) {
+vec3 highlight(int index, Incoming seen, vec3 mirrored, vec3 reflectance, float blur, float open) {
     Lamp lamp = lamps[index];
-    vec3 image = reflectance * lamp.intensity * (seen.share / (seen.spread * seen.spread));
+    vec3 image = lamp.intensity * (seen.share / (seen.spread * seen.spread));
     if (is_among(AREA_LAMPS, index)) {
         float aimed = max(-dot(seen.toward, lamp.facing), 1e-4);
         vec3 offset = mirrored * (aimed / max(-dot(mirrored, lamp.facing), 1e-4)) - seen.toward;
         vec2 half_size = vec2(lamp.half_width, lamp.half_height) / seen.distance;
-        return min(image / aimed, 1.2) * stripe(dot(offset, lamp.across), half_size.x, blur) *
-               stripe(dot(offset, lamp.upward), half_size.y, blur);
+        return min(reflectance * (image / aimed), 1.2) * (open * stripe(dot(offset, lamp.across), half_size.x, blur) *
+                                                          stripe(dot(offset, lamp.upward), half_size.y, blur));
     }
     // A small image is spread both ways. Waves mostly stretch it along one, so only that is clipped.
     float thinned = min(2. * seen.spread / blur, 1.);
-    return min(image * thinned, 1.2) * stripe(distance(mirrored, seen.toward), seen.spread, blur);
+    return min(reflectance * (image * thinned), 1.2) * (open * stripe(distance(mirrored, seen.toward), seen.spread, blur));
 }
 
 // `base` under a coat that mirrors this share of what lies in the direction `mirrored`.
 vec3 coated(vec3 base, Illumination lit, vec3 mirrored, vec3 reflectance, vec3 blur) {
     vec3 light = base;
 #if REFLECTION
-    light = mix(base, mix(lit.mirrored_solid, room_radiance(mirrored, blur), lit.open_sky), reflectance);
+    vec3 open = reflectance * lit.open_sky;
+    light = base * (1. - reflectance) + lit.mirrored_solid * (reflectance - open) + room_radiance(mirrored, blur) * open;
 #endif
 #if HIGHLIGHTS
-    for (int i = 0; i < LAMP_COUNT; i++) light += lit.open_sky * highlight(i, lit.lamps[i], mirrored, reflectance, blur.z);
+    for (int i = 0; i < LAMP_COUNT; i++) light += highlight(i, lit.lamps[i], mirrored, reflectance, blur.z, lit.open_sky);
 #endif
     return light;
 }

@@ -21,6 +21,7 @@ struct Facet {
     float clearance;   // by which the mirrored ray passes over the rim
     vec2 place;        // in the pattern, or on the unfolded basin
     float path;        // to the basin
+    vec3 diffuse;      // the light on it, once it is lit
 };
 
 // `found` is as surface_at gives it, and `ray` has unit length.
@@ -50,6 +51,7 @@ Facet facet_at(vec2 place, vec3 found, vec3 ray) {
     facet.path = 0.;
     facet.place = place + found.xy * pattern_sway;
 #endif
+    facet.diffuse = vec3(0);
     return facet;
 }
 
@@ -116,16 +118,24 @@ Patch patch_at(vec3 point, vec3 mirrored, vec3 through, Change across, Change do
     return around;
 }
 
+// Its clearance becomes the share of the mirror image that is over the rim, not yet clamped.
+Facet lit_facet(Facet facet, Patch around) {
+    facet.diffuse = diffuse_light(around.lit, facet.normal);
+    facet.clearance = facet.clearance * around.rim_sharpness + .5;
+    return facet;
+}
+
 vec3 color_at(vec2 place, float blur) {
 #if IMAGE
     return textureLod(pattern, place * pattern_scale + .5, log2(blur) - .25).rgb;
 #elif NET
     vec2 texel = place * (pattern_scale.x * pattern_side), whole = floor(texel), part = texel - whole;
     vec4 corners = unfiltered(pattern, (whole + .5) * (1. / pattern_side));
-    vec2 rows = mix(corners.xz, corners.yw, part.x);
+    vec2 rows = corners.xz + (corners.yw - corners.xz) * part.x;
     // Where waves squeeze the net past what a pixel can show, it fades rather than flickers.
-    float glow = mix(mix(rows.x, rows.y, part.y), mean_glow, saturate(.2 * blur - .5));
-    return mix(.8 * liquid_color, glow_color, glow);
+    float faded = saturate(.2 * blur - .5);
+    vec3 dim = .8 * liquid_color, range = glow_color - dim;
+    return (dim + range * (faded * mean_glow)) + (range * (1. - faded)) * (rows.x + (rows.y - rows.x) * part.y);
 #else
     return liquid_color;
 #endif
@@ -141,18 +151,19 @@ vec3 toned(vec3 light) {
     return light;
 }
 
+// For a lit facet.
 vec3 liquid_light(Facet facet, Patch around) {
     vec3 color = color_at(facet.place, around.pattern_blur);
 #if METAL
     vec3 base = vec3(0), reflectance = mix(color, vec3(1), facet.reflectance);
 #else
-    vec3 base = color * diffuse_light(around.lit, facet.normal);
+    vec3 base = color * facet.diffuse;
 #if CLEAR
     base = depths_light(around.depths, facet.point, facet.through, max(facet.path, 0.), facet.place, base);
 #endif
     vec3 reflectance = vec3(facet.reflectance);
 #endif
-    around.lit.open_sky *= saturate(facet.clearance * around.rim_sharpness + .5);
+    around.lit.open_sky *= saturate(facet.clearance);
     vec3 light = coated(base, around.lit, facet.mirrored, reflectance, around.blur);
 #if SOLIDS && !SUNKEN
     vec4 image = layer_along(mirrored_layer, facet.point, facet.mirrored, around.mirrored_solid);

@@ -10,13 +10,12 @@ const vec2 BLOCK = vec2(BLOCK_WIDTH, 2);
 // How far either side of the middle the facets lie, in pixels: where a line through them errs least.
 const float APART = BLOCK_WIDTH == 2 ? .5 : 1.118;
 
-Facet between(Facet left, Facet right, float column) {
-    float t = .5 + .5 * column / APART;
-    return Facet(mix(left.point, right.point, t), mix(left.normal, right.normal, t),
-                 mix(left.mirrored, right.mirrored, t), mix(left.through, right.through, t),
-                 mix(left.reflectance, right.reflectance, t),
-                 mix(left.clearance, right.clearance, t), mix(left.place, right.place, t),
-                 mix(left.path, right.path, t));
+// `from` plus `times` the other.
+Facet plus(Facet from, Facet other, float times) {
+    return Facet(from.point + other.point * times, from.normal, from.mirrored + other.mirrored * times,
+                 from.through + other.through * times, from.reflectance + other.reflectance * times,
+                 from.clearance + other.clearance * times, from.place + other.place * times,
+                 from.path + other.path * times, from.diffuse + other.diffuse * times);
 }
 
 // The mean of two parallel steps, each this many pixels long.
@@ -28,7 +27,7 @@ Change change(Facet from, Facet to, Facet also_from, Facet also_to, float pixels
 }
 
 // `pixel` is what a step across and a step down cover of the surface, in x and z.
-uint pixel_code(Facet left, Facet right, Patch around, mat2 pixel, vec2 offset) {
+uint pixel_code(Facet facet, Patch around, mat2 pixel, vec2 offset) {
     // The way to a near lamp turns about as fast as the mirrored ray.
     for (int i = 0; i < LAMP_COUNT; i++)
         around.lit.lamps[i].toward.xz -= pixel * (1. / around.lit.lamps[i].distance) * offset;
@@ -49,12 +48,14 @@ uint pixel_code(Facet left, Facet right, Patch around, mat2 pixel, vec2 offset) 
     float open = around.lit.open_sky;
     around.lit.open_sky = saturate(open + dot(vec2(dFdxFine(open), dFdyFine(open)), offset / BLOCK));
 #endif
-    return packUnorm4x8(vec4(to_srgb(liquid_light(between(left, right, offset.x), around)), LIQUID_ALPHA));
+    return liquid_code(liquid_light(facet, around));
 }
 
 // Not a loop, which would be too long for the compiler to unroll.
 uvec4 row_codes(Facet left, Facet right, Patch around, mat2 pixel, float y) {
-#define CODE(x) pixel_code(left, right, around, pixel, vec2(x, y))
+    left = lit_facet(left, around);
+    Facet apart = plus(lit_facet(right, around), left, -1.);
+#define CODE(x) pixel_code(plus(left, apart, .5 + .5 * x / APART), around, pixel, vec2(x, y))
 #if BLOCK_WIDTH == 4
     return uvec4(CODE(-1.5), CODE(-.5), CODE(.5), CODE(1.5));
 #else
@@ -62,9 +63,8 @@ uvec4 row_codes(Facet left, Facet right, Patch around, mat2 pixel, float y) {
 #endif
 }
 
-Facet facet_beside(vec3 middle, vec2 slope, vec2 offset, vec3 ray) {
-    vec2 place = middle.xz + offset;
-    return facet_at(place, vec3(slope_at(place), middle.y + dot(slope, offset)), ray);
+Facet facet_beside(vec3 middle, vec2 slope, vec2 offset, vec2 own_slope, vec3 ray) {
+    return facet_at(middle.xz + offset, vec3(own_slope, middle.y + dot(slope, offset)), ray);
 }
 
 void main() {
@@ -74,17 +74,21 @@ void main() {
     vec3 point = eye + ray * along;
 
     // From the middle to a facet: on the tangent plane, and as a turn of the unit ray.
-    float rate = closing_rate(ray, slope), shrink = inversesqrt(dot(ray, ray));
+    float rate = closing_rate(ray, slope);
     vec2 right = APART * along * (ray_right.xz + ray.xz * (ray_right.y - dot(slope, ray_right.xz)) / rate);
     vec2 down = .5 * along * (ray_down.xz + ray.xz * (ray_down.y - dot(slope, ray_down.xz)) / rate);
+    // Each look-up is a call, over which all else is put aside, so they come first.
+    mat4x2 offsets = mat4x2(-right - down, right - down, down - right, right + down), found;
+    for (int i = 0; i < 4; i++) found[i] = slope_at(point.xz + offsets[i]);
+    float shrink = inversesqrt(dot(ray, ray));
     vec3 unit = ray * shrink;
     vec3 turn_right = (ray_right - unit * dot(unit, ray_right)) * (APART * shrink);
     vec3 turn_down = (ray_down - unit * dot(unit, ray_down)) * (.5 * shrink);
 
-    Facet a = facet_beside(point, slope, -right - down, unit - turn_right - turn_down);
-    Facet b = facet_beside(point, slope, right - down, unit + turn_right - turn_down);
-    Facet c = facet_beside(point, slope, -right + down, unit - turn_right + turn_down);
-    Facet d = facet_beside(point, slope, right + down, unit + turn_right + turn_down);
+    Facet a = facet_beside(point, slope, offsets[0], found[0], unit - turn_right - turn_down);
+    Facet b = facet_beside(point, slope, offsets[1], found[1], unit + turn_right - turn_down);
+    Facet c = facet_beside(point, slope, offsets[2], found[2], unit - turn_right + turn_down);
+    Facet d = facet_beside(point, slope, offsets[3], found[3], unit + turn_right + turn_down);
     Patch around = patch_at(point, normalize(b.mirrored + c.mirrored), normalize(b.through + c.through),
                             change(a, b, c, d, 2. * APART), change(a, c, b, d, 1.));
 

@@ -12,5 +12,5 @@ void main() {
     Change across = Change(dFdxFine(facet.mirrored), dFdxFine(facet.clearance), dFdxFine(facet.place));
     Change down = Change(dFdyFine(facet.mirrored), dFdyFine(facet.clearance), dFdyFine(facet.place));
     Patch around = patch_at(point, facet.mirrored, facet.through, across, down);
-    result = over_stage(liquid_light(facet, around), liquid_coverage(ray, along));
+    result = over_stage(liquid_light(lit_facet(facet, around), around), liquid_coverage(ray, along));
 }
