@@ -8,12 +8,11 @@
 #include <string.h>
 
 static void read_fallback(Key *key) {
-    cJSON *json = cJSON_Parse(key->setting->fallback);
+    cJSON *json = key->fallback_json = cJSON_Parse(key->setting->fallback);
     Error error;
     bool valid = json && value_read(key->setting, json, &key->fallback, &error);
     assert(valid && !key->fallback.path && "a setting's default must be one of its values");
     (void)valid;
-    cJSON_Delete(json);
 }
 
 static Key *create_member(const Key *parent, const Setting *setting) {
@@ -58,6 +57,7 @@ void keys_destroy(Key *key) {
     while (key) {
         Key *next = key->next;
         keys_destroy(key->members);
+        cJSON_Delete(key->fallback_json);
         free(key->path);
         free(key);
         key = next;

@@ -21,8 +21,9 @@ struct Key {
     const char *name, *help;
     char *path; // dotted, with * for a map's item; empty for the root
     Value fallback;
-    bool is_optional; // a group that may be absent
-    bool is_section;  // a group at the top of a scene, which may name a preset
+    cJSON *fallback_json; // which a list or text in `fallback` points into
+    bool is_optional;     // a group that may be absent
+    bool is_section;      // a group at the top of a scene, which may name a preset
     Key *members, *next;
 };
 
