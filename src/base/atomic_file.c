@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #define TEMPORARY_NAME(middle) ".wavetank-" middle ".partial"
+#define GUARD_ENDING ".lock"
 
 static char *temporary_beside(const char *path) {
     static atomic_uint count;
@@ -24,17 +25,39 @@ static char *temporary_beside(const char *path) {
 }
 
 // An open descriptor, or -1 with errno set: to EEXIST if another name may work.
-static int create_locked(const char *path, bool is_folder) {
-    if (is_folder && mkdir(path, 0777) != 0) return -1;
-    int flags = is_folder ? O_RDONLY | O_DIRECTORY : O_RDWR | O_CREAT | O_EXCL;
-    int descriptor = open(path, flags | O_CLOEXEC, 0666);
-    if (descriptor < 0 && !(is_folder && errno == ENOENT)) return -1;
+static int create_locked(const char *path) {
+    int descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor < 0) return -1;
     // Where a file system has no locks this fails, and so does the sweep's attempt.
     flock(descriptor, LOCK_EX);
-    if (descriptor >= 0 && file_exists(path)) return descriptor;
+    if (file_exists(path)) return descriptor;
     // Another run swept it away before it was locked.
-    if (descriptor >= 0) close(descriptor);
+    close(descriptor);
     errno = EEXIST;
+    return -1;
+}
+
+// NFS shows other machines no lock on a folder, so a file beside it holds the lock.
+static char *guard_of(const char *folder) {
+    return memory_printf("%s" GUARD_ENDING, folder);
+}
+
+static void drop_guard(const char *folder, int descriptor) {
+    char *guard = guard_of(folder);
+    unlink(guard);
+    close(descriptor);
+    free(guard);
+}
+
+// As create_locked; the descriptor is the guard's.
+static int create_guarded_folder(const char *path) {
+    char *guard = guard_of(path);
+    int descriptor = create_locked(guard);
+    free(guard);
+    if (descriptor < 0 || mkdir(path, 0777) == 0) return descriptor;
+    int cause = errno;
+    drop_guard(path, descriptor);
+    errno = cause;
     return -1;
 }
 
@@ -42,7 +65,7 @@ static bool open_temporary(AtomicFile *file, const char *path, bool is_folder, E
     *file = (AtomicFile){0};
     for (;;) {
         char *temporary = temporary_beside(path);
-        int descriptor = create_locked(temporary, is_folder);
+        int descriptor = (is_folder ? create_guarded_folder : create_locked)(temporary);
         if (descriptor >= 0) {
             *file = (AtomicFile){NULL, temporary, memory_printf("%s", path), descriptor};
             return true;
@@ -108,7 +131,7 @@ static void release(AtomicFile *file) {
     if (file->stream)
         fclose(file->stream);
     else
-        close(file->descriptor);
+        drop_guard(file->temporary, file->descriptor);
     free(file->temporary);
     free(file->path);
     *file = (AtomicFile){0};
@@ -134,19 +157,27 @@ bool atomic_file_write(const char *path, const void *bytes, size_t size, Error *
     return atomic_file_commit(&file, error);
 }
 
+static void sweep_one(const char *path) {
+    char *guard = guard_of(path);
+    // NFS locks only files that are open for writing.
+    int descriptor = open(path, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
+    bool is_folder = descriptor < 0 && errno == EISDIR;
+    if (is_folder) descriptor = open(guard, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
+    bool is_left_over =
+        descriptor < 0 ? is_folder && errno == ENOENT : flock(descriptor, LOCK_EX | LOCK_NB) == 0;
+    if (is_left_over) file_remove_tree(path, &(Error){0});
+    if (descriptor >= 0) close(descriptor);
+    free(guard);
+}
+
 void atomic_file_sweep(const char *folder) {
     DIR *listing = opendir(folder);
     if (!listing) return;
     for (const struct dirent *entry; (entry = readdir(listing));) {
-        if (fnmatch(TEMPORARY_NAME("*"), entry->d_name, 0) != 0) continue;
+        if (fnmatch(TEMPORARY_NAME("*") "?(" GUARD_ENDING ")", entry->d_name, FNM_EXTMATCH) != 0)
+            continue;
         char *path = memory_printf("%s/%s", folder, entry->d_name);
-        // NFS locks only files that are open for writing.
-        int descriptor = open(path, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
-        if (descriptor < 0) descriptor = open(path, O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-        if (descriptor >= 0) {
-            if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) file_remove_tree(path, &(Error){0});
-            close(descriptor);
-        }
+        sweep_one(path);
         free(path);
     }
     closedir(listing);

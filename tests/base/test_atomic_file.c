@@ -4,10 +4,12 @@
 #include "base/files.h"
 #include "base/memory.h"
 
+#include <fcntl.h>
 #include <glob.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -92,9 +94,13 @@ static void the_sweep_takes_only_what_a_dead_run_left(void **state) {
     assert_true(atomic_file_open(&file, "live", &error));
     assert_true(atomic_folder_open(&folder, "live_frames", &error));
     assert_true(atomic_file_write(".wavetank-notes", "mine", 4, &error));
-    assert_int_equal(count_hidden(), 5);
+    assert_int_equal(count_hidden(), 7); // each folder has a file that holds its lock
+    // To another NFS client, the folder itself is never locked.
+    int seen = open(folder.temporary, O_DIRECTORY);
+    assert_int_equal(flock(seen, LOCK_EX | LOCK_NB), 0);
+    close(seen);
     atomic_file_sweep(".");
-    assert_int_equal(count_hidden(), 3);
+    assert_int_equal(count_hidden(), 4);
     assert_true(atomic_file_commit(&file, &error) && atomic_file_commit(&folder, &error));
     assert_int_equal(unlink(".wavetank-notes"), 0);
 }
