@@ -40,6 +40,10 @@ static void tag_stereo(AVStream *stream, Packing packing) {
 #endif
     *stereo = (AVStereo3D){.type = packing == PACKING_SIDE_BY_SIDE ? AV_STEREO3D_SIDEBYSIDE
                                                                    : AV_STEREO3D_TOPBOTTOM};
+#if LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(59, 39, 100)
+    // Or FFmpeg 7.1 adds a vexu box, which names no layout and overrides st3d when it is read.
+    stereo->view = AV_STEREO3D_VIEW_UNSPEC;
+#endif
 }
 
 static int open_muxer(Mp4Writer *writer) {
