@@ -40,6 +40,11 @@ typedef struct {
     double step_cost;
 } SolverPlan;
 
+// A step_cost, from the nanoseconds that `bench` finds for one cell.
+static inline double cost_of_cells(const WorldSettings *settings, double nanoseconds) {
+    return nanoseconds * settings->dynamics.grid[0] * settings->dynamics.grid[1];
+}
+
 typedef struct {
     const Basin *basin;
     double timestep;

@@ -7,16 +7,20 @@
 
 typedef struct {
     Design *design;
-    int *shard_of; // by condition
+    int *shard_of; // by condition, and then by pair
 } Split;
 
 // Also checks that every clip is in exactly one shard.
 static Split split(const char *scene, int shard_count) {
     Design *design = design_load(&(DesignRequest){"scene.json", .text = scene}, &(Error){0});
     assert_non_null(design);
-    int count = design->condition_count, *shard_of = memory_alloc(count, sizeof(int));
+    int count = design->condition_count + design->pair_count;
+    int *shard_of = memory_alloc(count, sizeof(int));
     Clip *clips = memory_alloc(count + 1, sizeof *clips);
-    for (int i = 0; i < count; i++) clips_of_condition(design, i, false, clips + i);
+    for (int i = 0; i < design->condition_count; i++)
+        clips_of_condition(design, i, false, clips + i);
+    for (int i = 0; i < design->pair_count; i++)
+        clips_of_pair(design, i, false, clips + design->condition_count + i);
     for (int number = 1; number <= shard_count; number++) {
         for (int i = 0; i < count; i++) clips[i].selected = true;
         shard_select((Shard){number, shard_count}, design, clips, count);
@@ -69,11 +73,63 @@ static void one_simulation_with_many_looks_is_divided(void **state) {
     release(made);
 }
 
+#define SMALL "\"output\": {\"size\": [64, 64]}, "
+#define BALL "\"objects\": {\"ball\": {\"drop\": {}}}, "
+
+static void a_dear_simulation_gets_a_shard_to_itself(void **state) {
+    (void)state;
+    Split made = split("{" SMALL "\"factors\": {\"dynamics\": [\"spectral\", \"iwave\","
+                       "\"shallow_water\", \"wave_equation\", \"wave_particles\"]}}",
+                       2);
+    assert_memory_equal(made.shard_of, ((int[]){2, 2, 1, 2, 2}), 5 * sizeof(int));
+    release(made);
+}
+
+static void a_dear_simulation_is_not_run_again_for_its_many_looks(void **state) {
+    (void)state;
+    Split made =
+        split("{" SMALL "\"dynamics\": {\"solver\": \"shallow_water\", \"grid\": [512, 512]},"
+              "\"factors\": {\"camera.fov\": [30, 31, 32, 33, 34, 35, 36, 37],"
+              "\"lighting.ambient\": [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8]}}",
+              2);
+    for (int i = 0; i < 64; i++) assert_int_equal(made.shard_of[i], 1);
+    release(made);
+}
+
+static void pairs_go_with_their_dear_simulation(void **state) {
+    (void)state;
+    Split made = split("{" SMALL "\"pairs\": \"sequential\", \"factors\": {\"dynamics\":"
+                       "[\"spectral\", \"shallow_water\", \"wave_equation\"]}}",
+                       3);
+    assert_int_equal(made.design->pair_count, 6);
+    for (int i = 0; i < 6; i++) {
+        const int *shown = made.design->pairs[i].conditions;
+        assert_int_equal(made.shard_of[3 + i] == made.shard_of[1], shown[0] == 1 || shown[1] == 1);
+    }
+    release(made);
+}
+
+static void pairs_of_like_simulations_are_spread_evenly(void **state) {
+    (void)state;
+    Split made =
+        split("{" BALL "\"pairs\": \"sequential\", \"factors\": {\"seed\": [1, 2, 3, 4, 5],"
+              "\"camera.fov\": [30, 40]}}",
+              5);
+    int sizes[6] = {0};
+    for (int i = 0; i < 10 + made.design->pair_count; i++) sizes[made.shard_of[i]]++;
+    assert_memory_equal(sizes, ((int[]){0, 12, 12, 12, 12, 12}), sizeof sizes);
+    release(made);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_long_clip_balances_several_short_ones),
         cmocka_unit_test(looks_stay_with_their_simulation),
         cmocka_unit_test(one_simulation_with_many_looks_is_divided),
+        cmocka_unit_test(a_dear_simulation_gets_a_shard_to_itself),
+        cmocka_unit_test(a_dear_simulation_is_not_run_again_for_its_many_looks),
+        cmocka_unit_test(pairs_go_with_their_dear_simulation),
+        cmocka_unit_test(pairs_of_like_simulations_are_spread_evenly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -77,6 +77,7 @@ bool stream_plan(StreamModel model, const WorldSettings *settings, SolverPlan *p
     Stream layout;
     plan->bytes = lay_out(&layout, settings);
     plan->least_rate = sweep_rate(model, settings, NULL);
+    plan->step_cost = cost_of_cells(settings, model == STREAM_PIPES ? 2 : 6);
     return true;
 }
 

@@ -77,6 +77,7 @@ static bool plan(const WorldSettings *settings, SolverPlan *result, Error *error
     if (is_published(settings) && !check_published(settings, error)) return false;
     Iwave layout;
     result->bytes = lay_out(&layout, settings);
+    result->step_cost = cost_of_cells(settings, 4);
     result->least_rate =
         is_published(settings) ? iwave_published_rate(settings) : iwave_fitted_rate(settings);
     result->least_rate = greater(result->least_rate, sponge_least_rate(settings));

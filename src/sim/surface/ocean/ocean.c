@@ -77,7 +77,8 @@ static bool check_lengths(const WorldSettings *settings, double peak, Error *err
 static bool plan(const WorldSettings *settings, SolverPlan *result, Error *error) {
     double peak = peak_per_wind(settings) * squared(wind_speed(settings));
     Ocean layout;
-    *result = (SolverPlan){.bytes = lay_out(&layout, settings)};
+    *result =
+        (SolverPlan){.bytes = lay_out(&layout, settings), .step_cost = cost_of_cells(settings, 4)};
     return check_lengths(settings, peak, error) &&
            loop_check(&settings->dynamics.ocean.loop, wave_frequency(settings, 2 * PI / peak),
                       "dynamics.ocean.loop", error);

@@ -57,7 +57,8 @@ static bool plan(const WorldSettings *settings, SolverPlan *result, Error *error
         return error_at_key(error, "dynamics.sines.wavelength",
                             "open water repeats with pool.size, so a wave can be at most %g m long",
                             shorter_side(settings));
-    *result = (SolverPlan){.bytes = sizeof(Sines)};
+    *result = (SolverPlan){.bytes = sizeof(Sines),
+                           .step_cost = cost_of_cells(settings, own->count / 2.0)};
     return loop_check(&own->loop, wave_frequency(settings, 2 * PI / wavelength),
                       "dynamics.sines.loop", error);
 }

@@ -28,7 +28,8 @@ static bool plan(const WorldSettings *settings, SolverPlan *result, Error *error
     Spectral layout;
     *result = (SolverPlan){.least_rate = sponge_least_rate(settings),
                            .accurate_rate = forcing_accurate_rate(settings),
-                           .bytes = lay_out(&layout, settings)};
+                           .bytes = lay_out(&layout, settings),
+                           .step_cost = cost_of_cells(settings, 2)};
     return true;
 }
 

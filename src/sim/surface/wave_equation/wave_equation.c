@@ -70,7 +70,8 @@ static bool plan(const WorldSettings *settings, SolverPlan *result, Error *error
     if (pool_has_inner_walls(&settings->pool)) stiffness *= 1 + END_FACE_SHARE / 2;
     WaveEquation layout;
     *result = (SolverPlan){.least_rate = wave_speed(settings) * sqrt(stiffness) / COURANT_LIMIT,
-                           .bytes = lay_out(&layout, settings)};
+                           .bytes = lay_out(&layout, settings),
+                           .step_cost = cost_of_cells(settings, 0.3)};
     return true;
 }
 

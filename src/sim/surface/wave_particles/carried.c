@@ -42,6 +42,8 @@ static bool lay_out(Carried *carried, const WorldSettings *settings, SolverPlan 
         block_reserve(&plan->bytes, (size_t)nodes[0] * nodes[1], sizeof(DriftNode));
     plan->least_rate = greater(greater(of_waves.least_rate, speed / radius),
                                of_stream.least_rate / MOST_PLANNED_SWEEPS);
+    double sweeps = of_stream.least_rate / greater(plan->least_rate, settings->fps);
+    plan->step_cost = of_waves.step_cost + of_stream.step_cost * greater(sweeps, 1);
     return true;
 }
 

@@ -128,6 +128,7 @@ static bool plan(const WorldSettings *settings, SolverPlan *result, Error *error
                             radius, least);
     WaveParticles layout;
     result->bytes = lay_out(&layout, settings);
+    result->step_cost = cost_of_cells(settings, 2);
     // In one step a particle may cross neither half its radius nor half the pool, nor get near the
     // middle of an obstacle.
     double longest = lesser(radius, lesser(settings->pool.size[0], settings->pool.size[1])) / 2;
