@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/names.h"
 #include "render/context.h"
 #include "scene/design.h"
 
@@ -39,6 +40,7 @@ typedef struct {
     char letter; // the short form, or 0
     double min, max;
     const char *const *choices; // ends with NULL
+    void (*suggest)(Names *);   // adds values for the shell to offer; optional
 } Option;
 
 // The shared options that a command takes. Another is an error, or only a note if it could
@@ -70,13 +72,17 @@ typedef struct {
     const char *details;   // for `wavetank help COMMAND`; optional
     int min_arguments, max_arguments;
     unsigned takes;
-    const Option *options; // its own; optional
+    const Option *options;    // its own; optional
+    void (*suggest)(Names *); // as in Option, for its arguments
     // With STATUS_TROUBLE, main prints the error unless its message is empty. It also reports a
     // failed write to stdout.
     Status (*run)(const Options *options, Error *error);
 } Command;
 
 extern const Command *const commands[]; // ends with NULL
+
+// For the overview and the man page.
+extern const char program_summary[], exit_statuses[];
 
 // NULL if there is no such command.
 const Command *command_find(const char *name);

@@ -1,11 +1,14 @@
 #include "cli/command.h"
 
+#include "base/memory.h"
 #include "bench/baseline.h"
 #include "bench/host.h"
 #include "bench/plot.h"
 #include "bench/sweep.h"
 #include "cli/bench_profile.h"
 #include "cli/bench_report.h"
+#include "scene/manual.h"
+#include "scene/shipped.h"
 #include "study/batch.h"
 
 #include <math.h>
@@ -19,9 +22,14 @@ static double seconds = NAN;
 static bool render;
 static ProfileOptions arm;
 
+static void list_profiles(Names *names) {
+    for (Shipped file = {0}; shipped_next_preset("profiles", &file);)
+        names_add(names, memory_printf("%s", file.name));
+}
+
 // clang-format off
 static const Option own_options[] = {
-    {"sweep", OPTION_TEXTS, &sweeps, "PATH=A,B,...",
+    {"sweep", OPTION_TEXTS, &sweeps, "PATH=A,B,...", .suggest = manual_list_assignments,
      .help = "Time each value of a setting, as a factor would. Repeatable."},
     {"render", OPTION_FLAG, &render,
      .help = "Also split a frame's time into simulation, drawing, conversion and encoding."},
@@ -31,7 +39,7 @@ static const Option own_options[] = {
     {"plot", OPTION_TEXT, &plot_path, "FILE.png", .help = "Draw cost against size."},
     {"seconds", OPTION_NUMBER, &seconds, "S", .max = 3600,
      .help = "Repeat each measurement for this long; by default 1."},
-    {"profile", OPTION_TEXT, &arm.name, "NAME",
+    {"profile", OPTION_TEXT, &arm.name, "NAME", .suggest = list_profiles,
      .help = "Estimate the time on an ARM device, such as pixel2xl, quest3, pi5 or your FILE.json."},
     {"budget", OPTION_NUMBER, &arm.budget_ms, "MS", .min = 0.01, .max = 1000,
      .help = "With --profile, the solver's time in a frame; by default all of it."},

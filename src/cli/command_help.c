@@ -1,13 +1,19 @@
 #include "cli/command.h"
 
+#include "base/memory.h"
+#include "cli/completion.h"
+#include "cli/man_page.h"
 #include "scene/manual.h"
 
 #include <stdlib.h>
 
-static bool markdown;
+static bool markdown, man, completion;
 
 static const Option own_options[] = {
     {"markdown", OPTION_FLAG, &markdown, .help = "Print every setting as the reference page."},
+    {"man", OPTION_FLAG, &man, .help = "Print the man page."},
+    {"completion", OPTION_FLAG, &completion,
+     .help = "Print the script that completes commands in bash."},
     {0}};
 
 static const char factors_help[] =
@@ -57,12 +63,24 @@ static bool print_topic(const char *topic, Error *error) {
     return error_set(error, "unknown topic \"%s\"; %s", topic, manual_advice(&suggestion).text);
 }
 
+static void list_topics(Names *names) {
+    for (int i = 0; commands[i]; i++) names_add(names, memory_printf("%s", commands[i]->name));
+    for (int i = 0; other_topics[i]; i++) names_add(names, memory_printf("%s", other_topics[i]));
+    names_add(names, memory_printf("settings"));
+    manual_list_topics(names);
+}
+
 static Status run(const Options *options, Error *error) {
     const char *topic = options->arguments.count ? options->arguments.items[0] : NULL;
     bool ok = true;
-    if (markdown) {
-        ok = topic ? error_set(error, "--markdown prints every setting, and takes no topic")
-                   : print_owned(manual_reference());
+    if (markdown + man + completion + (topic != NULL) > 1) {
+        ok = error_set(error, "give only one of a topic, --markdown, --man and --completion");
+    } else if (markdown) {
+        print_owned(manual_reference());
+    } else if (man) {
+        man_page_print();
+    } else if (completion) {
+        completion_print();
     } else if (topic) {
         ok = print_topic(topic, error);
     } else {
@@ -83,5 +101,6 @@ const Command command_help = {
                "or one of\nsettings, presets and factors. Without it, all the settings are listed.",
     .max_arguments = 1,
     .options = own_options,
+    .suggest = list_topics,
     .run = run,
 };

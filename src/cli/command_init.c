@@ -55,6 +55,11 @@ static bool copy_scene(const char *name, bool quiet, Error *error) {
                      suggestion_advice(&suggestion).text);
 }
 
+static void list_names(Names *names) {
+    for (Shipped scene = {0}; shipped_next_scene(&scene);)
+        names_add(names, memory_printf("%s", scene.name));
+}
+
 static Status run(const Options *options, Error *error) {
     bool ok = options->arguments.count
                   ? copy_scene(options->arguments.items[0], options->quiet, error)
@@ -70,5 +75,6 @@ const Command command_init = {
     .max_arguments = 1,
     .takes = TAKES_QUIET,
     .options = own_options,
+    .suggest = list_names,
     .run = run,
 };

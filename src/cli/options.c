@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "math/isa.h"
+#include "scene/manual.h"
 #include "scene/spelling.h"
 
 #include <assert.h>
@@ -36,7 +37,7 @@ static void table_fill(Table *table, const Command *command, Options *options) {
     *table = (Table){.gl = NOT_CHOSEN, .isa = NOT_CHOSEN};
     // clang-format off
     const struct { unsigned flag; Option option; } shared[] = {
-        {TAKES_SET, {"set", OPTION_TEXTS, &options->sets, "PATH=VALUE",
+        {TAKES_SET, {"set", OPTION_TEXTS, &options->sets, "PATH=VALUE", .suggest = manual_list_assignments,
                      .help = "Change a setting; VALUE is JSON or a bare word. Repeatable."}},
         {TAKES_ONLY, {"only", OPTION_TEXTS, &options->onlys, "FACTOR=LEVEL",
                       .help = "Keep the conditions with this level. Repeatable."}},
@@ -200,26 +201,10 @@ void options_release(const Command *command, Options *options) {
     free(options->program.items);
 }
 
-static void print_option(const Option *option) {
-    char letter[] = {'-', option->letter, ',', 0};
-    int width = printf("  %3s --%s %s", option->letter ? letter : "", option->name,
-                       option->placeholder ? option->placeholder : "");
-    printf("%*s%s\n", width < 27 ? 27 - width : 1, "", option->help);
-    if (!option->choices) return;
-    printf("%27sOne of", "");
-    for (int i = 0; option->choices[i]; i++) printf("%s %s", i ? "," : "", option->choices[i]);
-    puts(".");
-}
-
-void options_print(const Command *command) {
+void options_visit(const Command *command, OptionVisitor *visit) {
     Options options;
     Table table;
     table_fill(&table, command, &options);
-    const char *heading = "\nOptions:\n";
-    for (int i = 0; i < table.count; i++) {
-        if (!table.taken[i]) continue;
-        fputs(heading, stdout);
-        heading = "";
-        print_option(&table.options[i]);
-    }
+    for (int i = 0, place = 0; i < table.count; i++)
+        if (table.taken[i]) visit(&table.options[i], place++);
 }

@@ -8,5 +8,6 @@
 bool options_parse(const Command *command, char **words, Options *options, Error *error);
 void options_release(const Command *command, Options *options);
 
-// Lists the options that a command takes, on stdout.
-void options_print(const Command *command);
+// Visits the options that a command takes. `place` counts them from 0.
+typedef void OptionVisitor(const Option *option, int place);
+void options_visit(const Command *command, OptionVisitor *visit);

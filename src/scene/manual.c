@@ -127,6 +127,42 @@ Advice manual_advice(Suggestion *suggestion) {
     return advice;
 }
 
+static void list_topic(const Key *key, Names *names) {
+    const char *star = strstr(key->path, ".*");
+    names_add(names, star ? memory_printf("%.*s%s", (int)(star - key->path), key->path, star + 2)
+                          : memory_printf("%s", key->path));
+}
+
+static void list_assignments(const Key *key, Names *names) {
+    if (strchr(key->path, '*')) return;
+    names_add(names, memory_printf("%s=", key->path));
+    for (Shipped file = {0}; key->is_section && shipped_next_preset(key->name, &file);)
+        names_add(names, memory_printf("%s=%s", key->path, file.name));
+    for (const char *const *choice = key->setting->choices; choice && *choice; choice++)
+        names_add(names, memory_printf("%s=%s", key->path, *choice));
+}
+
+static void list_below(const Key *key, void (*list)(const Key *, Names *), Names *names) {
+    for (const Key *member = key->members; member; member = member->next) {
+        list(member, names);
+        list_below(member, list, names);
+    }
+}
+
+static void list_keys(void (*list)(const Key *, Names *), Names *names) {
+    Key *root = scene_keys();
+    list_below(root, list, names);
+    keys_destroy(root);
+}
+
+void manual_list_topics(Names *names) {
+    list_keys(list_topic, names);
+}
+
+void manual_list_assignments(Names *names) {
+    list_keys(list_assignments, names);
+}
+
 static void add_rows(Text *text, const Key *key) {
     if (!is_plain_group(key)) {
         char *values = key_values(key), *fallback = key_default(key);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/names.h"
 #include "scene/spelling.h"
 
 #include <cjson/cJSON.h>
@@ -13,6 +14,11 @@ char *manual_describe(const char *topic);
 
 // The advice for an unknown topic. `suggestion` may hold other topics already.
 Advice manual_advice(Suggestion *suggestion);
+
+// For a shell to complete: the dotted paths, without the steps that users name; and "PATH=" for
+// each that can be typed as it is, with "PATH=NAME" for each of its presets or choices.
+void manual_list_topics(Names *names);
+void manual_list_assignments(Names *names);
 
 // The reference page, in Markdown.
 char *manual_reference(void);
