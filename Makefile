@@ -1,5 +1,6 @@
 # make            build/wavetank
 # make units      the C test programs
+# make install, uninstall, deb: see scripts/package/targets.mk
 # SANITIZE=1      ASan and UBSan, in build/sanitize;  STRICT=1  warnings are errors
 
 BUILD ?= $(if $(SANITIZE),build/sanitize,build)
@@ -47,6 +48,7 @@ all: $(BUILD)/wavetank
 units: $(UNITS)
 
 -include $(wildcard src/*/build.mk)
+include scripts/package/targets.mk
 
 $(BUILD)/wavetank: $(BUILD)/src/cli/main.o $(BUILD)/libwavetank.a
 	$(CC) $(SANITIZERS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
