@@ -12,7 +12,7 @@ static ViewFigures figures_of(const Scene *scene, const Camera *camera) {
     HeadPath path;
     viewing_read_path(scene, camera, &path, &(Error){0});
     ViewFigures figures = view_figures(&path, &scene->world.pool);
-    free(path.samples);
+    free(path.recording);
     return figures;
 }
 

@@ -101,14 +101,6 @@ bool head_check(const Camera *camera, Error *error) {
     return true;
 }
 
-void head_rotation_of(const double angles[3], double rotation[4]) {
-    versors yaw = glms_quatv((float)angles[0], GLMS_YUP);
-    versors pitch = glms_quatv((float)angles[1], GLMS_XUP);
-    versors roll = glms_quatv((float)angles[2], GLMS_ZUP);
-    versors all = glms_quat_mul(yaw, glms_quat_mul(pitch, roll));
-    for (int i = 0; i < 4; i++) rotation[i] = all.raw[i];
-}
-
 bool head_moves(const Head *head) {
     return head->sways || head->orbits || head->keyframe_count || *head->recording;
 }
@@ -174,18 +166,18 @@ static Aim turned(Aim aim, versors rotation, float focus) {
 }
 
 static Aim aim_in_recording(const HeadPath *path, double time) {
-    int low = 0, high = path->sample_count - 1;
+    int low = 0, high = path->recording->count - 1;
     while (high - low > 1) {
         int middle = (low + high) / 2;
-        *(path->samples[middle].time <= time ? &low : &high) = middle;
+        *(path->recording->samples[middle].time <= time ? &low : &high) = middle;
     }
-    const HeadSample *from = &path->samples[low], *to = &path->samples[high];
+    const PoseSample *from = &path->recording->samples[low], *to = &path->recording->samples[high];
     float share = high > low ? (float)fmin((time - from->time) / (to->time - from->time), 1) : 0;
     Aim aim = aim_of_camera(path->camera);
-    aim.position = vec3_from(path->samples->position);
+    aim.position = vec3_from(path->recording->samples->position);
     float focus = fmaxf(focus_of(aim), NEAREST_FOCUS);
     aim.position = glms_vec3_lerp(vec3_from(from->position), vec3_from(to->position), share);
-    if (!path->has_rotations) return aim;
+    if (!path->recording->has_rotations) return aim;
     versors first = glms_quat_init((float)from->rotation[0], (float)from->rotation[1],
                                    (float)from->rotation[2], (float)from->rotation[3]);
     versors second = glms_quat_init((float)to->rotation[0], (float)to->rotation[1],
@@ -195,7 +187,7 @@ static Aim aim_in_recording(const HeadPath *path, double time) {
 
 Pose head_pose(const HeadPath *path, double time) {
     const Head *head = &path->camera->head;
-    Aim aim = path->sample_count     ? aim_in_recording(path, time)
+    Aim aim = path->recording        ? aim_in_recording(path, time)
               : head->keyframe_count ? aim_between_keyframes(path->camera, time)
                                      : aim_of_camera(path->camera);
     if (head->sways) {

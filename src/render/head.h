@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/setting.h"
+#include "snapshot/recording.h"
 
 typedef struct Camera Camera;
 
@@ -24,19 +25,13 @@ typedef struct {
     char recording[SETTING_PATH_SIZE];
 } Head;
 
-// A row of a recording. Unturned, the head looks along -z with y up.
-typedef struct {
-    double time, position[3];
-    double rotation[4]; // a unit quaternion: x, y, z, w
-} HeadSample;
-
 // All that a pose depends on.
 typedef struct {
     const Camera *camera;
-    double duration;     // the time of the clip's last frame
-    HeadSample *samples; // head.recording, in rising time from 0
-    int sample_count;
-    bool has_rotations; // if not, the head keeps facing camera.look_at
+    double duration; // the time of the clip's last frame
+    // Of head.recording, or NULL. Unturned, the head looks along -z with y up; without rotations it
+    // keeps facing camera.look_at.
+    Recording *recording;
 } HeadPath;
 
 // The axes have unit length.
@@ -50,9 +45,6 @@ extern const Setting head_settings[];
 // For its own keys and the camera's.
 const char *head_why_unused(const Head *head, const char *path);
 bool head_check(const Camera *camera, Error *error);
-
-// From yaw, pitch and roll in radians: to the left, then up, then towards the left shoulder.
-void head_rotation_of(const double angles[3], double rotation[4]);
 
 bool head_moves(const Head *head);
 Pose head_pose(const HeadPath *path, double time);

@@ -2,6 +2,7 @@
 
 #include "base/key_path.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // clang-format off
@@ -30,10 +31,25 @@ static const Setting body_settings[] = {
     {"color", SETTING_COLOR, 0, offsetof(BodyLook, color), "\"#e2452f\"", .help = "Colour of the object."},
     {0}};
 
+static const Setting container_settings[] = {
+    {"opaque", SETTING_BOOL, 0, offsetof(ContainerLook, is_opaque), "false",
+     .help = "Draws it as glazed china. Otherwise it is glass, which shows its contents."},
+    {"color", SETTING_COLOR, 0, offsetof(ContainerLook, color), "\"#eef5f2\"", .help = "Colour of the china, or tint of the glass."},
+    {0}};
+
+static const Setting faucet_settings[] = {
+    {"visible", SETTING_BOOL, 0, offsetof(FaucetLook, is_visible), "true", .help = "Draws a pipe behind its mouth."},
+    {"color", SETTING_COLOR, 0, offsetof(FaucetLook, color), "\"#c9cdd1\"", .help = "Colour of the pipe's metal."},
+    {0}};
+
 static const Setting settings[] = {
     {"pool", SETTING_GROUP, .members = pool_settings},
     {"objects", SETTING_MAP, MAX_BODIES, offsetof(Look, bodies), .members = body_settings,
      .item_size = sizeof(BodyLook), .count_offset = offsetof(Look, body_count)},
+    {"containers", SETTING_MAP, MAX_CONTAINERS, offsetof(Look, containers), .members = container_settings,
+     .item_size = sizeof(ContainerLook), .count_offset = offsetof(Look, container_count)},
+    {"faucets", SETTING_MAP, MAX_FAUCETS, offsetof(Look, faucets), .members = faucet_settings,
+     .item_size = sizeof(FaucetLook), .count_offset = offsetof(Look, faucet_count)},
     {"texture", SETTING_GROUP, 0, offsetof(Look, texture), .members = texture_settings, .help = "How the liquid looks."},
     {"lighting", SETTING_GROUP, 0, offsetof(Look, lighting), .members = lighting_settings, .help = "The light."},
     {"room", SETTING_GROUP, 0, offsetof(Look, room), .members = room_settings, .help = "What surrounds the pool."},
@@ -56,6 +72,8 @@ static const char *why_unused(const void *values, const char *path) {
                    ? "it needs a lamp; add one, or set lighting to local"
                    : reason;
     }
+    if (path_inside(path, "faucets") && !look->faucets[strtol(key, NULL, 10)].is_visible)
+        return strcmp(strchr(key, '.'), ".color") ? NULL : "the faucet is not visible";
     if (!path_inside(path, "lighting")) return NULL;
     if (look->lighting.affects == AFFECTS_ROOM && !look->room.sheet && !look->room.brick &&
         strcmp(key, "affects") != 0 && strcmp(key, "exposure") != 0)

@@ -11,6 +11,18 @@ typedef struct {
 } BodyLook;
 
 typedef struct {
+    char name[SETTING_NAME_SIZE];
+    double color[3];
+    bool is_opaque;
+} ContainerLook;
+
+typedef struct {
+    char name[SETTING_NAME_SIZE];
+    double color[3];
+    bool is_visible;
+} FaucetLook;
+
+typedef struct {
     double width, height;
     double color[3];
 } Rim;
@@ -37,6 +49,9 @@ typedef struct {
     double bed_color[3];
     int body_count;
     BodyLook bodies[MAX_BODIES];
+    int container_count, faucet_count;
+    ContainerLook containers[MAX_CONTAINERS];
+    FaucetLook faucets[MAX_FAUCETS];
 } Look;
 
 extern const SettingPart look_part;

@@ -22,7 +22,7 @@ bool scene_submerges(const Scene *scene, const double point[3]) {
     const double *size = world->pool.size;
     bool inside = fabs(point[0]) < size[0] / 2 && fabs(point[2]) < size[1] / 2;
     return point[1] <= 0 && (inside || pool_is_open(&world->pool)) && !is_dry(world) &&
-           !world->initial.has_block;
+           !world->initial.has_block && !world->initial.dry;
 }
 
 static const char *why_look_unused(const void *values, const char *path) {

@@ -1,7 +1,7 @@
-// A head tracker's CSV file.
-#include "scene/viewing.h"
+#include "scene/recording.h"
 
 #include "base/memory.h"
+#include "math/vector.h"
 #include "media/number_table.h"
 
 #include <math.h>
@@ -74,7 +74,7 @@ static bool find_field(const NumberTable *table, int field, Fields *fields, Erro
                                                  table->path, found->name, found->unit);
 }
 
-// Other columns are left out, but not one that may turn the head in some unknown way.
+// Other columns are left out, but not one that may turn it in some unknown way.
 static bool check_no_other_turn(const NumberTable *table, Error *error) {
     static const char *const marks[] = {"rot",  "euler", "angle", "orient", "quat", "yaw", "pitch",
                                         "roll", "look",  "rx",    "ry",     "rz",   "q0",  "q1"};
@@ -82,7 +82,7 @@ static bool check_no_other_turn(const NumberTable *table, Error *error) {
         for (int mark = 0; mark < COUNT_OF(marks); mark++)
             if (strstr(table->columns[i].name, marks[mark]))
                 return error_set(error,
-                                 "%s: cannot tell how the column %s turns the head; name the "
+                                 "%s: cannot tell how the column %s gives a rotation; name the "
                                  "columns qx, qy, qz and qw, or yaw, pitch and roll",
                                  table->path, table->columns[i].name);
     return true;
@@ -99,7 +99,18 @@ static bool find_fields(const NumberTable *table, Fields *fields, Error *error) 
     return parts || count_present(fields, YAW, ROLL) || check_no_other_turn(table, error);
 }
 
-static bool read_sample(const NumberTable *table, const Fields *fields, int row, HeadSample *sample,
+// In radians: to the left, then up, then towards the left shoulder of one who looks along -z.
+static void turn_by_angles(const double angles[3], double rotation[4]) {
+    Quaternion all = no_rotation();
+    for (int i = 0; i < 3; i++) {
+        Vector degrees = {0};
+        degrees.at[(int[]){1, 0, 2}[i]] = fmod(angles[i] * (180 / PI), 720);
+        all = quaternion_product(all, quaternion_from_degrees(degrees));
+    }
+    for (int i = 0; i < 4; i++) rotation[i] = i < 3 ? all.axis.at[i] : all.w;
+}
+
+static bool read_sample(const NumberTable *table, const Fields *fields, int row, PoseSample *sample,
                         Error *error) {
     double values[FIELD_COUNT] = {0};
     for (int field = 0; field < FIELD_COUNT; field++) {
@@ -108,38 +119,39 @@ static bool read_sample(const NumberTable *table, const Fields *fields, int row,
             return false;
         values[field] *= fields->sizes[field];
     }
-    if (fields->columns[QW] < 0) head_rotation_of(&values[YAW], &values[QX]);
-    double length = hypot(hypot(values[QX], values[QY]), hypot(values[QZ], values[QW]));
+    if (fields->columns[QW] < 0) turn_by_angles(&values[YAW], &values[QX]);
+    double length =
+        sqrt(dot(vector_from(&values[QX]), vector_from(&values[QX])) + squared(values[QW]));
     if (!(fabs(length - 1) < 0.05))
         return error_set(error, "%s:%d: the rotation is not a unit quaternion; its length is %.3g",
                          table->path, table->lines[row], length);
     int farthest = *table->columns[fields->columns[X]].unit ? FARTHEST : FARTHEST_WITHOUT_UNIT;
     if (fmax(fmax(fabs(values[X]), fabs(values[Y])), fabs(values[Z])) > farthest)
-        return error_set(
-            error,
-            "%s:%d: the head is more than %d m away; give the unit in the name, as in \"x (mm)\"",
-            table->path, table->lines[row], farthest);
-    *sample = (HeadSample){.time = values[TIME], .position = {values[X], values[Y], values[Z]}};
+        return error_set(error,
+                         "%s:%d: the position is more than %d m away; give the unit in the name, "
+                         "as in \"x (mm)\"",
+                         table->path, table->lines[row], farthest);
+    *sample = (PoseSample){.time = values[TIME], .position = {values[X], values[Y], values[Z]}};
     for (int i = 0; i < 4; i++) sample->rotation[i] = values[QX + i] / length;
     return true;
 }
 
-static bool read_samples(const NumberTable *table, const Fields *fields, HeadPath *path,
+static bool read_samples(const NumberTable *table, const Fields *fields, Recording *path,
                          Error *error) {
-    HeadSample *samples = path->samples = memory_alloc(table->row_count, sizeof *samples);
+    PoseSample *samples = path->samples;
     for (int row = 0; row < table->row_count; row++) {
-        HeadSample *sample = &samples[path->sample_count];
+        PoseSample *sample = &samples[path->count];
         if (!read_sample(table, fields, row, sample, error)) return false;
         // Of rows with one time, as when a tracker is polled faster than it measures, the first
         // counts.
         if (row && sample->time < sample[-1].time)
             return error_set(error, "%s:%d: the time goes back; sort the rows by time", table->path,
                              table->lines[row]);
-        path->sample_count += !row || sample->time > sample[-1].time;
+        path->count += !row || sample->time > sample[-1].time;
     }
-    for (int i = path->sample_count - 1; i >= 0; i--) samples[i].time -= samples[0].time;
+    for (int i = path->count - 1; i >= 0; i--) samples[i].time -= samples[0].time;
     path->has_rotations = count_present(fields, QX, ROLL) > 0;
-    int steps = path->sample_count - 1;
+    int steps = path->count - 1;
     if (*table->columns[fields->columns[TIME]].unit || steps < ROWS_TO_TELL_STEP ||
         samples[steps].time / steps <= LONGEST_STEP_WITHOUT_UNIT)
         return true;
@@ -150,11 +162,16 @@ static bool read_samples(const NumberTable *table, const Fields *fields, HeadPat
         table->path, samples[steps].time / steps);
 }
 
-bool recording_read(HeadPath *path, Error *error) {
+Recording *recording_read(const char *file, Error *error) {
     NumberTable table;
     Fields fields = {0};
-    bool ok = number_table_read(path->camera->head.recording, &table, error) &&
-              find_fields(&table, &fields, error) && read_samples(&table, &fields, path, error);
+    Recording *recording = NULL;
+    if (number_table_read(file, &table, error) && find_fields(&table, &fields, error))
+        recording = memory_alloc(1, recording_bytes(table.row_count));
+    if (recording && !read_samples(&table, &fields, recording, error)) {
+        free(recording);
+        recording = NULL;
+    }
     number_table_release(&table);
-    return ok;
+    return recording;
 }

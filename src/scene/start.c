@@ -3,7 +3,9 @@
 #include "base/memory.h"
 #include "media/mesh_file.h"
 #include "media/npy.h"
+#include "scene/recording.h"
 #include "sim/basin.h"
+#include "sim/recordings.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -124,6 +126,17 @@ static bool load_meshes(const WorldSettings *world, Shell **meshes, Error *error
     return true;
 }
 
+static bool load_recordings(const WorldSettings *world, Recording **recordings, Error *error) {
+    for (int i = 0; i < MAX_PATHS; i++) {
+        const char *file = recording_file(world, i), *key = "path.recording";
+        if (*file && !(recordings[i] = recording_read(file, error)))
+            return i < MAX_BODIES
+                       ? body_refuse(&world->bodies[i], key, error)
+                       : container_refuse(&world->containers[i - MAX_BODIES], key, error);
+    }
+    return true;
+}
+
 bool scene_read_inputs(const Scene *scene, WorldInputs *inputs, Error *error) {
     const WorldSettings *world = &scene->world;
     *inputs = (WorldInputs){0};
@@ -136,13 +149,15 @@ bool scene_read_inputs(const Scene *scene, WorldInputs *inputs, Error *error) {
         inputs->bed = load_bed(world, error);
         if (!inputs->bed) return error_at_key(error, "pool.bed.file", "%s", error->message);
     }
-    return load_meshes(world, inputs->meshes, error);
+    return load_meshes(world, inputs->meshes, error) &&
+           load_recordings(world, inputs->recordings, error);
 }
 
 void scene_free_inputs(WorldInputs *inputs) {
     free(inputs->height);
     free(inputs->bed);
     for (int i = 0; i < MAX_BODIES; i++) free(inputs->meshes[i]);
+    for (int i = 0; i < MAX_PATHS; i++) free(inputs->recordings[i]);
 }
 
 World *scene_start_world(const Scene *scene, Error *error) {

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "scene/parts.h"
+#include "scene/recording.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,8 +19,8 @@ bool viewing_read_path(const Scene *scene, const Camera *camera, HeadPath *path,
     *path =
         (HeadPath){.camera = camera, .duration = (scene_frames(scene) - 1.0) / scene->world.fps};
     if (!*camera->head.recording) return true;
-    if (!recording_read(path, error)) return false;
-    double length = path->samples[path->sample_count - 1].time;
+    if (!(path->recording = recording_read(camera->head.recording, error))) return false;
+    double length = path->recording->samples[path->recording->count - 1].time;
     return length + MOMENT >= path->duration ||
            error_set(error, "%s lasts %g s, but the last frame is at %g s; shorten duration",
                      path->camera->head.recording, length, path->duration);
@@ -82,7 +83,7 @@ void viewing_close(Viewing *viewing) {
     footage_close(viewing->footage);
     free(viewing->backdrop.pixels);
     free(viewing->gamma);
-    free(viewing->path.samples);
+    free(viewing->path.recording);
     free(viewing);
 }
 

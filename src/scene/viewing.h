@@ -22,7 +22,7 @@ Viewing *viewing_open(const Scene *scene, Error *error);
 Viewing *viewing_open_cell(const Scene *scene, const Grid *grid, Error *error);
 void viewing_close(Viewing *viewing);
 
-// The path of a camera with the scene's length. Free path->samples, even after a failure.
+// The path of a camera with the scene's length. Free path->recording, even after a failure.
 bool viewing_read_path(const Scene *scene, const Camera *camera, HeadPath *path, Error *error);
 
 // The liquid is drawn only from the air, and the stage only from above its floor.
@@ -36,8 +36,5 @@ bool viewing_check(const Scene *scene, Error *error);
 
 // An upper estimate, in bytes.
 size_t viewing_memory(const Camera *camera);
-
-// The recording at the path's camera.head.recording.
-bool recording_read(HeadPath *path, Error *error);
 
 bool gamma_table_read(const char *path, GammaTable *gamma, Error *error);

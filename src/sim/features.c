@@ -35,6 +35,10 @@ bool features_check(const WorldSettings *settings, Error *error) {
         {*settings->initial.height, FEATURE_INITIAL_HEIGHT, "initial.height",
          "start from given heights"},
         {settings->initial.has_block, FEATURE_BLOCK, "initial.block", "start from a block"},
+        {settings->container_count > 0, FEATURE_CONTAINERS, "containers", "fill containers"},
+        {settings->faucet_count > 0, FEATURE_FAUCETS, "faucets", "take liquid from a faucet"},
+        {settings->initial.dry && !settings->initial.has_block && solver_of(settings)->step,
+         FEATURE_DRY, "initial.dry", "start with an empty pool"},
         {pool->obstacle_count > 0, FEATURE_WALLS, "pool.obstacles", "go around obstacles"},
         {pool_has_inner_walls(pool), FEATURE_WALLS, "pool.shape", "fill a pool of this shape"},
         {pool_is_open(pool), FEATURE_OPEN, "pool.shape", "do without walls"},
@@ -130,9 +134,17 @@ const char *world_why_unused(const void *settings, const char *path) {
     const char *pool_key = path_inside(path, "pool");
     const char *reason = pool_key ? pool_why_unused(world, pool_key) : NULL;
     if (reason) return reason;
+    if (!strcmp(path, "initial.dry") && (world->initial.has_block || !solver_of(world)->step))
+        return "the pool is dry without it";
+    char *key;
+    const char *container = path_inside(path, "containers"), *faucet = path_inside(path, "faucets");
+    if (container || faucet) {
+        long item = strtol(container ? container : faucet, &key, 10);
+        return container ? container_why_unused(&world->containers[item], key + 1)
+                         : faucet_why_unused(&world->faucets[item], key + 1);
+    }
     const char *index_and_key = path_inside(path, "objects");
     if (!index_and_key) return why_unused_by_solvers(world, path);
-    char *key;
     int index = (int)strtol(index_and_key, &key, 10);
     if (!strcmp(key, ".followed") && !pool_is_open(&world->pool))
         return "the grid moves only in an open pool";

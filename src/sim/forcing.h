@@ -37,6 +37,7 @@ typedef struct {
     // In an open pool: the whole cells by which the grid moves along x and z before this step. The
     // waves stay where they are, so cell [z][x] takes over from [z + shift[1]][x + shift[0]].
     int shift[2];
+    const struct ContainerSet *containers; // see sim/containers/set.h
 } Forcing;
 
 // Both lower a grid of the basin's size, whose rows are `stride` floats apart, by `share` of the

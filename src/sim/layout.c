@@ -2,6 +2,7 @@
 
 #include "math/portable.h"
 #include "sim/block.h"
+#include "sim/containers/check.h"
 #include "sim/features.h"
 #include "sim/match.h"
 #include "sim/motion.h"
@@ -82,6 +83,11 @@ static bool reserve_solver(const Solver *solver, const WorldSettings *settings, 
     *offset = block_reserve(&layout->bytes, 1, plan.bytes);
     layout->step_cost += plan.step_cost ? plan.step_cost : NANOSECONDS_A_BYTE * (double)plan.bytes;
     if (plan.particle_slots) layout->particles = reserve_particles(&layout->snapshot_bytes, &plan);
+    if (plan.held_cells) {
+        size_t cells = (size_t)plan.held_cells * plan.held_cells * settings->container_count;
+        layout->held_cells = plan.held_cells;
+        layout->held_surfaces = block_reserve(&layout->snapshot_bytes, cells, sizeof(float));
+    }
     rates->least = greater(rates->least, plan.least_rate);
     rates->accurate = greater(rates->accurate, plan.accurate_rate);
     return true;
@@ -115,7 +121,8 @@ static bool reserve_liquid(const WorldSettings *settings, Layout *layout, Rates 
 bool layout_plan(const WorldSettings *settings, size_t head_bytes, Layout *layout, Error *error) {
     BodySetPlan bodies;
     if (!features_check(settings, error) || !pool_check(settings, error) ||
-        !motion_check(settings, error) || !body_set_plan(settings, &bodies, error))
+        !motion_check(settings, error) || !containers_check(settings, error) ||
+        !body_set_plan(settings, &bodies, error))
         return false;
     *layout = (Layout){.bytes = head_bytes,
                        .snapshot_bytes = memory_round_up(sizeof(Snapshot)),
@@ -131,6 +138,7 @@ bool layout_plan(const WorldSettings *settings, size_t head_bytes, Layout *layou
     layout->events = block_reserve(&layout->bytes, 1, event_bytes);
     layout->disturbances = block_reserve(&layout->bytes, 1, disturbance_bytes);
     layout->bodies = block_reserve(&layout->bytes, 1, bodies.bytes);
+    layout->containers = block_reserve(&layout->bytes, 1, container_set_bytes(settings));
     layout->snapshot = block_reserve(&layout->bytes, 1, layout->snapshot_bytes);
     if (!choose_rate(settings, rates, &layout->steps_per_second, error)) return false;
     layout->cost = bodies.cost + layout->step_cost * layout->steps_per_second;

@@ -5,12 +5,14 @@
 
 // Offsets are in the world, and 0 for what it lacks.
 typedef struct {
-    size_t events, disturbances, bodies;
+    size_t events, disturbances, bodies, containers;
     size_t solver, ambient, wall_distance;
     size_t scratch; // a float a cell
     size_t snapshot;
     size_t fields[2], bed, skins; // in the snapshot
     Particles particles;
+    size_t held_surfaces;
+    int held_cells;
     size_t bytes, snapshot_bytes;
     int event_capacity, disturbance_capacity;
     int steps_per_second;

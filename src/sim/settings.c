@@ -42,6 +42,8 @@ static const Setting initial_settings[] = {
      .help = "A .npy array [z, x] of heights in metres, one a cell. The surface starts at rest in that shape."},
     {"block", SETTING_GROUP, 0, 0, "null", .members = block_settings, .flag_offset = offsetof(Initial, has_block),
      .help = "A block of liquid at rest, in a pool that is otherwise dry."},
+    {"dry", SETTING_BOOL, 0, offsetof(Initial, dry), "false",
+     .help = "The pool starts empty, as a tray for containers to stand in."},
     {0}};
 
 static const Setting output_settings[] = {
@@ -62,6 +64,12 @@ static const Setting settings[] = {
     {"objects", SETTING_MAP, MAX_BODIES, offsetof(WorldSettings, bodies), .members = body_settings,
      .item_size = sizeof(BodySettings), .count_offset = offsetof(WorldSettings, body_count),
      .help = "Rigid bodies, by name."},
+    {"containers", SETTING_MAP, MAX_CONTAINERS, offsetof(WorldSettings, containers), .members = container_settings,
+     .item_size = sizeof(ContainerSettings), .count_offset = offsetof(WorldSettings, container_count),
+     .help = "Cups, boxes, bowls and spoons that hold liquid, by name."},
+    {"faucets", SETTING_MAP, MAX_FAUCETS, offsetof(WorldSettings, faucets), .members = faucet_settings,
+     .item_size = sizeof(FaucetSettings), .count_offset = offsetof(WorldSettings, faucet_count),
+     .help = "Taps and jets that let liquid in, by name."},
     {"rain", SETTING_GROUP, 0, offsetof(WorldSettings, rain), "null", .members = rain_settings,
      .flag_offset = offsetof(WorldSettings, has_rain), .help = "Drops that fall at random all over the pool."},
     {"paddle", SETTING_GROUP, 0, offsetof(WorldSettings, paddle), "null", .members = paddle_settings,

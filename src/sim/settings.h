@@ -3,13 +3,15 @@
 
 #include "base/setting.h"
 #include "sim/bodies/settings.h"
+#include "sim/containers/settings.h"
 #include "sim/match_result.h"
 #include "sim/pool_settings.h"
 #include "sim/registry.h"
 #include "sim/surface/flow/settings.h"
+#include "snapshot/recording.h"
 #include "snapshot/snapshot.h"
 
-enum { MAX_STEPS_PER_SECOND = 1000000 };
+enum { MAX_STEPS_PER_SECOND = 1000000, MAX_PATHS = MAX_BODIES + MAX_CONTAINERS };
 
 typedef struct {
     double density, viscosity, surface_tension;
@@ -31,7 +33,7 @@ typedef struct {
     struct {
         double min[3], max[3];
     } block;
-    bool has_block;
+    bool has_block, dry;
 } Initial;
 
 typedef struct {
@@ -51,6 +53,9 @@ typedef struct {
     Initial initial;
     int body_count;
     BodySettings bodies[MAX_BODIES];
+    int container_count, faucet_count;
+    ContainerSettings containers[MAX_CONTAINERS];
+    FaucetSettings faucets[MAX_FAUCETS];
 } WorldSettings;
 
 // What the files that the settings name hold. The caller owns it all.
@@ -58,6 +63,7 @@ typedef struct {
     float *height;                    // initial.height as [z][x] on the grid, or NULL
     float *bed;                       // pool.bed.file likewise, as heights above the floor
     struct Shell *meshes[MAX_BODIES]; // objects.*.mesh, as shell_fit leaves it
+    Recording *recordings[MAX_PATHS]; // as sim/recordings.h orders them
 } WorldInputs;
 
 extern const SettingPart world_part;

@@ -27,6 +27,9 @@ typedef enum {
     // the period pool.size.
     FEATURE_OPEN = 1 << 9,
     FEATURE_FLOW = 1 << 10, // pool.inflow and pool.outflow; pool.roughness is only reported
+    FEATURE_CONTAINERS = 1 << 16,
+    FEATURE_FAUCETS = 1 << 17,
+    FEATURE_DRY = 1 << 18, // initial.dry
 } Feature;
 
 typedef struct {
@@ -35,6 +38,7 @@ typedef struct {
     size_t bytes;
     int particle_slots; // in a snapshot
     double particle_radius;
+    int held_cells; // as Vessels' `cells`
     // Rough nanoseconds of one step, by which shards are balanced. Leave it 0 if a step is no more
     // than a few passes over `bytes`.
     double step_cost;
@@ -48,7 +52,8 @@ static inline double cost_of_cells(const WorldSettings *settings, double nanosec
 typedef struct {
     const Basin *basin;
     double timestep;
-    const float *height; // [z][x], or NULL for a still surface
+    const float *height;                   // [z][x], or NULL for a still surface
+    const struct ContainerSet *containers; // see sim/containers/set.h
 } SolverStart;
 
 // A solver without `step` has no liquid, and needs none of the other functions.
@@ -74,6 +79,8 @@ struct Solver {
     void (*read_heights)(const void *state, float rise, float *heights);
     // Writes every slot. NULL without particles.
     void (*read_particles)(const void *state, ParticleArrays to);
+    // Writes the ledger, and each container's host, liquid and surface. Only with `held_cells`.
+    void (*read_held)(const void *state, Vessels *vessels, float *surfaces);
     // For two-way bodies, at a place counted from the grid's middle; see basin_sample.
     LiquidSample (*sample)(const void *state, const Basin *basin, const double at[2]);
     size_t (*workload)(const void *state);

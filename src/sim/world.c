@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/version.h"
 #include "math/portable.h"
+#include "sim/containers/check.h"
 #include "sim/layout.h"
 #include "sim/match.h"
 #include "sim/motion.h"
@@ -21,6 +22,7 @@ struct World {
     uint64_t signature;
     Layout layout;
     WorldSettings settings;
+    Recordings recordings;
     int64_t step, snapshot_step;
     double area, centroid[2];  // as in Basin
     double first_displacement; // the still surface already includes it
@@ -44,6 +46,8 @@ bool world_plan(const WorldSettings *settings, WorldPlan *plan, Error *error) {
 bool world_has_unplanned_checks(const WorldSettings *settings) {
     for (int i = 0; i < settings->body_count; i++)
         if (settings->bodies[i].shape == SHAPE_MESH) return true;
+    for (int i = 0; i < MAX_PATHS; i++)
+        if (*recording_file(settings, i)) return true;
     return *settings->initial.height || has_bed(settings) || pool_has_inner_walls(&settings->pool);
 }
 
@@ -106,7 +110,7 @@ static LiquidSample sample_liquid(const void *liquid, const double at[2]) {
 }
 
 static Surroundings surroundings(const World *world, const Basin *basin) {
-    return (Surroundings){&world->settings, basin, sample_liquid, world};
+    return (Surroundings){&world->settings, basin, sample_liquid, world, &world->recordings};
 }
 
 static void advance_rain_and_paddle(World *world, const Basin *basin,
@@ -167,6 +171,8 @@ static void describe_snapshot(World *world) {
     snapshot->rain = rainfall(settings);
     snapshot->bed_offset = (uint32_t)world->layout.bed;
     snapshot->particles = world->layout.particles;
+    snapshot->vessels.cells = world->layout.held_cells;
+    snapshot->vessels.surfaces = (uint32_t)world->layout.held_surfaces;
     snapshot->body_count = settings->body_count;
     for (int i = 0; i < COUNT_OF(world->layout.fields) && world->layout.fields[i]; i++) {
         HeightField *field = &snapshot->fields[snapshot->field_count++];
@@ -223,7 +229,11 @@ static bool start(World *world, const WorldInputs *inputs, Error *error) {
 
     if (!build_basin(world, inputs->bed, error)) return false;
     Basin basin = basin_in(world);
-    SolverStart from = {&basin, 1.0 / layout->steps_per_second, NULL};
+    ContainerSet *containers = block_at(world, layout->containers);
+    container_set_start(containers, settings, &world->recordings);
+    if (!containers_check_recorded(containers, settings, error)) return false;
+    SolverStart from = {
+        .basin = &basin, .timestep = 1.0 / layout->steps_per_second, .containers = containers};
     if (layout->ambient)
         ambient_of(settings)->start(block_at(world, layout->ambient), settings, &from);
     from.height = inputs->height;
@@ -242,12 +252,25 @@ static bool start(World *world, const WorldInputs *inputs, Error *error) {
 World *world_create(const WorldSettings *settings, const WorldInputs *inputs, Error *error) {
     Layout layout;
     if (!layout_plan(settings, sizeof(World), &layout, error)) return NULL;
+    const WorldInputs none = {0};
+    if (!inputs) inputs = &none;
+    size_t offsets[MAX_PATHS] = {0};
+    for (int i = 0; i < MAX_PATHS; i++)
+        if (inputs->recordings[i])
+            offsets[i] =
+                block_reserve(&layout.bytes, 1, recording_bytes(inputs->recordings[i]->count));
     World *world = memory_alloc(1, layout.bytes);
+    for (int i = 0; i < MAX_PATHS; i++) {
+        const Recording *recording = inputs->recordings[i];
+        if (!recording) continue;
+        memcpy(block_at(world, offsets[i]), recording, recording_bytes(recording->count));
+        world->recordings.offsets[i] = (ptrdiff_t)(offsets[i] - offsetof(World, recordings));
+    }
     world->signature = signature();
     world->layout = layout;
     world->settings = *settings;
     world->snapshot_step = -1;
-    if (start(world, inputs ? inputs : &(WorldInputs){0}, error)) return world;
+    if (start(world, inputs, error)) return world;
     free(world);
     return NULL;
 }
@@ -284,6 +307,7 @@ void world_step(World *world) {
     if (!world->layout.solver) return;
 
     Forcing forcing = {.basin = &basin, .time = world_time(world)};
+    forcing.containers = block_view(world, world->layout.containers);
     feel_motion(world, &forcing);
     if (world->layout.ambient)
         ambient_of(&world->settings)->step(block_at(world, world->layout.ambient), &forcing);
@@ -337,6 +361,12 @@ const Snapshot *world_snapshot(World *world) {
         snapshot->bodies[i] = body_set_pose(block_view(world, world->layout.bodies), settings, i);
     if (snapshot->field_count > 0) read_liquid(world, snapshot);
     if (snapshot->particles.capacity > 0) read_particles(world, snapshot);
+    Vessels *vessels = &snapshot->vessels;
+    container_set_show(block_view(world, world->layout.containers), settings, snapshot->time,
+                       vessels);
+    if (vessels->cells)
+        solver_of(settings)->read_held(block_view(world, world->layout.solver), vessels,
+                                       block_at(snapshot, vessels->surfaces));
     return snapshot;
 }
 

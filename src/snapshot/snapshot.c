@@ -38,6 +38,17 @@ static uint64_t hash_particles(uint64_t hash, const Snapshot *snapshot) {
     return hash_bytes(hash_bytes(hash, view.alive, slots), view.covered, slots);
 }
 
+static uint64_t hash_vessels(uint64_t hash, const Snapshot *snapshot) {
+    const Vessels *vessels = &snapshot->vessels;
+    size_t count = vessels->container_count, cells = (size_t)vessels->cells * vessels->cells;
+    if (count) hash = hash_bytes(hash, vessels->containers, count * sizeof(ContainerPose));
+    if (vessels->faucet_count)
+        hash = hash_bytes(hash, vessels->faucets, vessels->faucet_count * sizeof(FaucetPose));
+    if (!cells) return hash;
+    hash = hash_bytes(hash, &vessels->ledger, sizeof(Ledger));
+    return hash_bytes(hash, snapshot_held_surface(snapshot, 0), count * cells * sizeof(float));
+}
+
 // Only what exists is hashed, so that room for more in a later release changes no hash.
 uint64_t snapshot_hash(uint64_t so_far, const Snapshot *snapshot) {
     uint64_t hash = hash_bytes(so_far, &snapshot->time, sizeof snapshot->time);
@@ -48,7 +59,7 @@ uint64_t snapshot_hash(uint64_t so_far, const Snapshot *snapshot) {
         hash = hash_bytes(hash, field, offsetof(HeightField, offset));
         hash = hash_bytes(hash, snapshot_heights(snapshot, i), cells * sizeof(float));
     }
-    hash = hash_particles(hash, snapshot);
+    hash = hash_vessels(hash_particles(hash, snapshot), snapshot);
     for (int i = 0; i < snapshot->body_count; i++) {
         const Skin *skin = snapshot_skin(snapshot, i);
         if (!skin) continue;

@@ -5,6 +5,7 @@
 // copies it, and every snapshot of one world has the same size.
 #pragma once
 
+#include "snapshot/container.h"
 #include "snapshot/particles.h"
 #include "snapshot/pool.h"
 #include "snapshot/rain.h"
@@ -79,6 +80,7 @@ typedef struct {
     int32_t field_count, body_count; // a dry scene has no field, nor has one of particles alone
     HeightField fields[MAX_HEIGHT_FIELDS];
     Particles particles;
+    Vessels vessels;
     BodyPose bodies[MAX_BODIES];
     uint32_t skin_offsets[MAX_BODIES]; // 0 for a sphere or a box
 } Snapshot;
@@ -97,6 +99,13 @@ static inline const float *snapshot_bed(const Snapshot *snapshot) {
 static inline const Skin *snapshot_skin(const Snapshot *snapshot, int body) {
     if (!snapshot->skin_offsets[body]) return NULL;
     return (const Skin *)((const char *)snapshot + snapshot->skin_offsets[body]);
+}
+
+// As HeldLiquid describes it. There is none if `vessels.cells` is 0.
+static inline const float *snapshot_held_surface(const Snapshot *snapshot, int container) {
+    const Vessels *vessels = &snapshot->vessels;
+    return (const float *)((const char *)snapshot + vessels->surfaces) +
+           (size_t)container * vessels->cells * vessels->cells;
 }
 
 static inline ParticleView snapshot_particles(const Snapshot *snapshot) {

@@ -1,6 +1,7 @@
-// A table, as a head's recording, as a gamma table, and as a study's conditions and pairs.
+// A table, as a tracker's recording, as a gamma table, and as a study's conditions and pairs.
 #include "fuzz/fuzz.h"
 
+#include "scene/recording.h"
 #include "scene/viewing.h"
 #include "study/verify_tables.h"
 #include "trials/stimuli.h"
@@ -10,13 +11,12 @@
 const char *const fuzzed_files[] = {"study/conditions.csv", "paired/pairs.csv", NULL};
 
 static void read_as_recording(void) {
-    static const Camera camera = {.position = {0, 1, 1}, .head.recording = "input"};
-    HeadPath path = {.camera = &camera};
-    if (recording_read(&path, &(Error){0}))
-        for (int i = 0; i < path.sample_count; i++)
-            assert(isfinite(path.samples[i].time) &&
-                   (!i || path.samples[i].time > path.samples[i - 1].time));
-    free(path.samples);
+    Recording *recording = recording_read("input", &(Error){0});
+    for (int i = 0; recording && i < recording->count; i++) {
+        const PoseSample *sample = &recording->samples[i];
+        assert(isfinite(sample->time) && (!i || sample->time > sample[-1].time));
+    }
+    free(recording);
 }
 
 static void read_as_gamma_table(void) {

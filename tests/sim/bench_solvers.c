@@ -119,7 +119,7 @@ static Contender *forced_spectral(int cells) {
     Error error;
     if (!solver->plan(&self->settings, &plan, &error)) fail(&error);
     self->memory = memory_alloc(1, plan.bytes);
-    solver->start(self->memory, &self->settings, &(SolverStart){&basin, 1.0 / 180, NULL});
+    solver->start(self->memory, &self->settings, &(SolverStart){.basin = &basin, .timestep = 1.0 / 180});
     return self;
 }
 

@@ -7,35 +7,8 @@
 enum { MOST_DRAWS = 1000 };
 
 static const double RANDOM_REACH = 0.3; // of the pool's size, either side of its middle
-static const double FASTEST_PATH = 100; // m/s
 // A body that just touches may seem, by rounding, to overlap by this share of its reach.
 static const double SLACK = 1e-6;
-
-// With a `period`, values that differ by whole periods are the same.
-static bool check_keyframes(const Keyframes *keyframes, bool loops, double period, Error *error) {
-    const double(*rows)[4] = keyframes->rows;
-    for (int i = 1; i < keyframes->count; i++) {
-        double duration = rows[i][0] - rows[i - 1][0];
-        if (!(duration > 0))
-            return error_set(error,
-                             "times must rise, but row %d is at %g s and row %d at %g s; a row is "
-                             "[time, x, y, z]",
-                             i, rows[i - 1][0], i + 1, rows[i][0]);
-        double change = magnitude(minus(vector_from(rows[i] + 1), vector_from(rows[i - 1] + 1)));
-        double most = period > 0 ? FASTEST_PATH * period : FASTEST_PATH;
-        if (change > most * duration)
-            return error_set(error, "it would reach row %d at %g %s/s, and the limit is %g", i + 1,
-                             change / duration, period > 0 ? "degrees" : "m", most);
-    }
-    for (int column = 1; loops && keyframes->count > 0 && column <= 3; column++) {
-        double step = rows[keyframes->count - 1][column] - rows[0][column];
-        if (fabs(period > 0 ? step - period * floor(step / period + 0.5) : step) > 1e-9)
-            return error_set(
-                error,
-                "a path that loops must end as it begins; repeat the first row at a later time");
-    }
-    return true;
-}
 
 bool placing_check_settings(const BodySettings *body, Error *error) {
     if ((body->shape == SHAPE_MESH) && !*body->mesh) {
@@ -47,10 +20,8 @@ bool placing_check_settings(const BodySettings *body, Error *error) {
         error_describe(error, "", "an object has a path or a drop, not both; set one to null");
         return body_refuse(body, "path", error);
     }
-    if (!check_keyframes(&body->path.points, body->path.loop, 0, error))
-        return body_refuse(body, "path.points", error);
-    return check_keyframes(&body->path.rotations, body->path.loop, 360, error) ||
-           body_refuse(body, "path.rotations", error);
+    const char *key;
+    return path_check(&(Guide){.path = &body->path}, &key, error) || body_refuse(body, key, error);
 }
 
 // To the nanosecond, so that 3 x 0.1 s falls on the same frame as 0.3 s.
@@ -102,8 +73,10 @@ static bool draw_place(const Body *body, const BodySettings *own, const Surround
 
 Pose release_pose(const Body *body, const BodySettings *own, const Surroundings *around,
                   int release) {
+    Guide guide = body_guide(own, around);
     if (own->guided)
-        return (Pose){path_position(own, 0), path_rotation(own, path_first_heading(&own->path), 0)};
+        return (Pose){path_position(&guide, 0),
+                      path_rotation(&guide, path_first_heading(&guide), 0)};
     Pose pose = {vector_from(own->position), quaternion_from_degrees(vector_from(own->rotation))};
     if (!own->dropped) return pose;
     pose.position = vector(own->drop.at[0], own->drop.height, own->drop.at[1]);
@@ -139,7 +112,7 @@ static bool check_fit(const Form *form, const BodySettings *own, const Pose *pos
 
 static bool check_pose(const Body *body, const BodySettings *own, const Pose *pose,
                        const Surroundings *around, Error *error) {
-    const char *key = own->guided && own->path.points.count ? "path.points" : "position";
+    const char *key = path_places(&own->path) ? path_place_key(&own->path) : "position";
     const char *place_key = own->dropped ? "drop.at" : key;
     if (!check_fit(form_of(body), own, pose, &around->settings->pool, place_key, error))
         return false;
@@ -170,13 +143,17 @@ static bool check_pose(const Body *body, const BodySettings *own, const Pose *po
 
 bool placing_check(const Body *body, const BodySettings *own, const Surroundings *around,
                    Error *error) {
+    Guide guide = body_guide(own, around);
+    const char *key;
+    if (guide.recording && !path_check(&guide, &key, error)) return body_refuse(own, key, error);
     Pose pose = release_pose(body, own, around, 0);
     if (!check_pose(body, own, &pose, around, error)) return false;
-    for (int i = 0; own->guided && i < own->path.points.count; i++) {
-        double time = own->path.points.rows[i][0];
-        Vector motion = minus(path_position(own, time + TICK), path_position(own, time - TICK));
+    for (int i = 0; own->guided && i < path_row_count(&guide); i++) {
+        double time = path_row_time(&guide, i);
+        Vector motion =
+            minus(path_position(&guide, time + TICK), path_position(&guide, time - TICK));
         Quaternion heading = own->path.steer ? path_heading(motion) : no_rotation();
-        pose = (Pose){path_position(own, time), path_rotation(own, heading, time)};
+        pose = (Pose){path_position(&guide, time), path_rotation(&guide, heading, time)};
         if (check_pose(body, own, &pose, around, error)) continue;
         error_prefix(error, "in row %d, ", i + 1);
         return false;

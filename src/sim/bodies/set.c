@@ -2,6 +2,7 @@
 
 #include "sim/bodies/coupling.h"
 #include "sim/bodies/forces.h"
+#include "sim/bodies/path.h"
 #include "sim/bodies/placing.h"
 #include "sim/bodies/simplify.h"
 #include "sim/bodies/tick.h"
@@ -41,10 +42,10 @@ static size_t lay_out(BodySet *set, const WorldSettings *settings) {
     return bytes;
 }
 
-// What needs a mesh or the bed has to wait for the start.
+// What needs a mesh, a recording or the bed has to wait for the start.
 static bool check_early(const WorldSettings *settings, const BodySettings *own, Error *error) {
     if (!placing_check_settings(own, error)) return false;
-    if (own->shape == SHAPE_MESH) return true;
+    if (own->shape == SHAPE_MESH || *own->path.recording) return true;
     struct {
         Body body;
         Form form;
@@ -277,13 +278,7 @@ static const char *why_unused_on_path(const Path *path, const char *key) {
     static const char *const of_free_bodies[] = {"density",  "restitution", "friction", "coupling",
                                                  "velocity", "spin",        NULL};
     if (is_among(key, of_free_bodies)) return "the object's path moves it";
-    if (path->points.count > 0 && !strcmp(key, "position")) return "the object's path places it";
-    int most =
-        path->points.count > path->rotations.count ? path->points.count : path->rotations.count;
-    bool lacks_keyframes = (!strcmp(key, "path.steer") && path->points.count < 2) ||
-                           (!strcmp(key, "path.loop") && most < 2) ||
-                           (!strcmp(key, "path.smooth") && most < 3);
-    return lacks_keyframes ? "the path has too few keyframes for it to matter" : NULL;
+    return path_why_unused(path, key);
 }
 
 const char *body_set_why_unused(const WorldSettings *settings, int index, const char *key) {

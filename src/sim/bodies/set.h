@@ -4,6 +4,7 @@
 
 #include "sim/event.h"
 #include "sim/forcing.h"
+#include "sim/recordings.h"
 
 typedef struct {
     size_t bytes;
@@ -21,6 +22,7 @@ typedef struct {
     // The liquid as the last step left it, with its rise, its tilt and any ambient waves.
     LiquidSample (*sample)(const void *liquid, const double at[2]);
     const void *liquid;
+    const Recordings *recordings;
 } Surroundings;
 
 bool body_set_plan(const WorldSettings *settings, BodySetPlan *plan, Error *error);

@@ -20,19 +20,21 @@ static const Setting drop_settings[] = {
      .help = "Where it falls, as [x, z]. With random, a new place each time, from the seed and the object's name."},
     {0}};
 
-static const Setting path_settings[] = {
+const Setting path_settings[] = {
+    {"steer", SETTING_BOOL, 0, offsetof(Path, steer), "false",
+     .help = "Turns it about y so that its +x side leads."},
     {"points", SETTING_NUMBER, 4, offsetof(Path, points.rows), "[]", -1e6, 1e6, "s, m",
      .rows = MAX_PATH_ROWS, .count_offset = offsetof(Path, points.count),
-     .help = "Keyframes of its centre, as [time, x, y, z]. Without any, it stays at position."},
+     .help = "Keyframes of its place, as [time, x, y, z]. Without any, it stays at position."},
     {"rotations", SETTING_NUMBER, 4, offsetof(Path, rotations.rows), "[]", -1e6, 1e6, "s, degrees",
      .rows = MAX_PATH_ROWS, .count_offset = offsetof(Path, rotations.count),
      .help = "Keyframes of a turn that is added to rotation, as [time, x, y, z]."},
+    {"recording", SETTING_FILE, 0, offsetof(Path, recording), "null",
+     .help = "In place of points, a CSV of time, x, y and z, and perhaps qx, qy, qz and qw, or yaw, pitch and roll."},
     {"smooth", SETTING_BOOL, 0, offsetof(Path, smooth), "true",
      .help = "Curves through the keyframes without overshooting them. With false, it runs straight between them."},
     {"loop", SETTING_BOOL, 0, offsetof(Path, loop), "false",
      .help = "Starts over at the last keyframe, which must equal the first."},
-    {"steer", SETTING_BOOL, 0, offsetof(Path, steer), "false",
-     .help = "Turns it about y so that its +x side leads."},
     {0}};
 
 static const Setting pin_settings[] = {
@@ -97,7 +99,7 @@ const Setting body_settings[] = {
     {"drop", SETTING_GROUP, 0, offsetof(BodySettings, drop), "null", .members = drop_settings,
      .flag_offset = offsetof(BodySettings, dropped), .help = "Releases it, once or again and again."},
     {"path", SETTING_GROUP, 0, offsetof(BodySettings, path), "null", .members = path_settings,
-     .flag_offset = offsetof(BodySettings, guided), .help = "Leads it through keyframes, whatever is in its way."},
+     .flag_offset = offsetof(BodySettings, guided), .help = "Leads it through keyframes or a recording, whatever is in its way."},
     {"soft", SETTING_GROUP, 0, offsetof(BodySettings, softness), "null", .members = soft_settings,
      .flag_offset = offsetof(BodySettings, soft), .help = "Makes it an elastic solid, which yields, wobbles and sags."},
     {"cartoon", SETTING_BOOL, 0, offsetof(BodySettings, cartoon), "false",

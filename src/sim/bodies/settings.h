@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Keyframes points, rotations;
     bool smooth, loop, steer;
+    char recording[SETTING_PATH_SIZE];
 } Path;
 
 typedef struct {
@@ -60,7 +61,8 @@ typedef struct {
     char mesh[SETTING_PATH_SIZE];
 } BodySettings;
 
-extern const Setting body_settings[];
+extern const Setting body_settings[], path_settings[];
+#define PATH_SETTINGS_WITHOUT_STEERING (path_settings + 1)
 
 // The radius of a ball that makes waves of about the same length.
 double body_breadth(const BodySettings *body);

@@ -71,11 +71,12 @@ static void follow_leg(Body *body, double duration, double fall) {
     forecast(&body->impact, leg->start + delay, position);
 }
 
-static void guide(Body *body, const BodySettings *own, double end) {
-    Vector motion = minus(path_position(own, end), body->pose.position);
+static void guide(Body *body, const BodySettings *own, const Surroundings *around, double end) {
+    Guide way = body_guide(own, around);
+    Vector motion = minus(path_position(&way, end), body->pose.position);
     if (own->path.steer) body->heading = path_steer(body->heading, motion);
     Quaternion back = {scaled(body->pose.rotation.axis, -1), body->pose.rotation.w};
-    Quaternion turn = quaternion_product(path_rotation(own, body->heading, end), back);
+    Quaternion turn = quaternion_product(path_rotation(&way, body->heading, end), back);
     // What quaternion_turned would make this turn of.
     Vector angle = scaled(turn.axis, 2 / turn.w);
     angle = scaled(angle, 1 - dot(angle, angle) / 12);
@@ -229,7 +230,7 @@ void tick_plan(Body *bodies, Contacts *contacts, const Surroundings *around, int
     for (int i = 0; i < tick.count; i++) {
         ranks |= 1U << bodies[i].rank;
         if (bodies[i].rank == RANK_GUIDED)
-            guide(&bodies[i], &around->settings->bodies[i],
+            guide(&bodies[i], &around->settings->bodies[i], around,
                   (double)(number + 1) / TICKS_PER_SECOND);
         else if (!body_is_asleep(&bodies[i]))
             feel_forces(&tick, &bodies[i]);
@@ -263,7 +264,8 @@ void tick_place(Body *bodies, int index, const Pose *pose, const Surroundings *a
     body->room = 0;
     body->impact = body->landing = (Forecast){0};
     body->added_mass = vector(INFINITY, INFINITY, INFINITY); // whatever it has now, it did not gain
-    body->heading = path_first_heading(&own->path);
+    Guide way = body_guide(own, around);
+    body->heading = path_first_heading(&way);
     body->pose = *pose;
     body->axes = axes_of(form_of(body), pose->rotation);
     // One that starts on the ground does not land there.

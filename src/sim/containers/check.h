@@ -1,0 +1,11 @@
+// Refuses containers and faucets that cannot work, naming the key at fault.
+#pragma once
+
+#include "sim/containers/set.h"
+
+// All that the settings tell, which leaves out recorded paths.
+bool containers_check(const WorldSettings *settings, Error *error);
+
+// The same with their recordings.
+bool containers_check_recorded(const ContainerSet *set, const WorldSettings *settings,
+                               Error *error);
