@@ -114,23 +114,29 @@ static Box shadow_bounds(Box body, const LampBlock *lamp, float floor) {
     return box_union(body, end);
 }
 
-BodiesReach bodies_reach(const Bodies *bodies) {
+static BodyReach reach_of(const Bodies *bodies, Box own, float occlusion, bool is_emerged) {
     const Lights *lights = &bodies->setup->pool_lights;
-    Box none = box_around(GLMS_VEC3_ZERO, -INFINITY), all = box_around(GLMS_VEC3_ZERO, INFINITY);
-    if (bodies->emerged_solid_count || (bodies->emerged && bodies->setup->moves))
-        return (BodiesReach){all, all};
-    BodiesReach reach = {none, none};
-    for (int i = 0; i < bodies->emerged; i++) {
+    Box shade = box_grown(own, bodies->setup->moves ? INFINITY : occlusion);
+    for (int lamp = 0; is_emerged && lamp < lights->lamp_count; lamp++)
+        shade = box_union(shade,
+                          shadow_bounds(own, &lights->block.lamps[lamp], bodies->lowest_visible));
+    return (BodyReach){own, shade, is_emerged};
+}
+
+int bodies_reach(const Bodies *bodies, BodyReach reaches[MAX_BODIES]) {
+    int count = 0;
+    for (int i = 0; i < bodies->block.count; i++) {
         const SphereBlock *sphere = &bodies->block.spheres[i];
-        reach.own = box_union(reach.own, bounds_of(bodies, i));
-        reach.shade =
-            box_union(reach.shade, box_around(sphere->center, OCCLUSION_RADII * sphere->radius));
-        for (int lamp = 0; lamp < lights->lamp_count; lamp++)
-            reach.shade = box_union(reach.shade,
-                                    shadow_bounds(bounds_of(bodies, i), &lights->block.lamps[lamp],
-                                                  bodies->lowest_visible));
+        reaches[count++] = reach_of(bodies, box_around(sphere->center, sphere->radius),
+                                    (OCCLUSION_RADII - 1) * sphere->radius, i < bodies->emerged);
     }
-    return reach;
+    for (int i = 0; bodies->solids && i < bodies->solids->count; i++) {
+        const Solid *solid = &bodies->solids->items[i];
+        if (solid->is_present)
+            reaches[count++] =
+                reach_of(bodies, solid->bounds, OCCLUSION_RADII * solid->radius, solid->is_emerged);
+    }
+    return count;
 }
 
 // `reach` goes down to the lowest visible point inside the pool, and `far_reach` to the table.
@@ -159,8 +165,7 @@ static void add_shade(const Bodies *bodies, const ViewBlock *view, Box reach, Bo
 static void add_occlusion(const Bodies *bodies, const ViewBlock *view, const Solid *solid,
                           Damage *shaded) {
     const Setup *setup = bodies->setup;
-    float reach = OCCLUSION_RADII * solid->radius;
-    Box near = {glms_vec3_subs(solid->bounds.min, reach), glms_vec3_adds(solid->bounds.max, reach)};
+    Box near = box_grown(solid->bounds, OCCLUSION_RADII * solid->radius);
     if (!setup->wet || setup->is_shaped || setup->moves) {
         add_shade(bodies, view, near, near, shaded);
         return;

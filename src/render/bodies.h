@@ -13,13 +13,14 @@ void bodies_destroy(Bodies *bodies);
 // Those wholly below the height `waterline` are left for a clear liquid to show.
 void bodies_update(Bodies *bodies, const Snapshot *snapshot, float waterline);
 
-// `own` holds those that are not wholly under the liquid, or is empty. `shade` also holds all that
-// they darken, down to the liquid.
+// `shade` holds a body and all that it darkens, down to the liquid.
 typedef struct {
     Box own, shade;
-} BodiesReach;
+    bool is_emerged; // not wholly under the liquid
+} BodyReach;
 
-BodiesReach bodies_reach(const Bodies *bodies);
+// Of the bodies that can be seen. Returns how many.
+int bodies_reach(const Bodies *bodies, BodyReach reaches[MAX_BODIES]);
 
 // Lets any shader see the bodies, or else a world without them.
 void bodies_bind(const Bodies *bodies, bool present);

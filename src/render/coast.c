@@ -16,7 +16,7 @@ struct Coast {
     float *wall_distances, *levels;
     int32_t *rings; // steps from the nearest wet cell
     int32_t *queue;
-    int32_t *shores; // how many cells near a shore lie before each corner, in x and z
+    int32_t (*sums)[CELL_KINDS]; // how many cells of each kind lie before each corner, in x and z
 };
 
 Coast *coast_create(const HeightField *field, const Pool *pool, const float *ground) {
@@ -34,7 +34,7 @@ Coast *coast_create(const HeightField *field, const Pool *pool, const float *gro
         .levels = memory_alloc(count, sizeof(float)),
         .rings = memory_alloc(count, sizeof(int32_t)),
         .queue = memory_alloc(count, sizeof(int32_t)),
-        .shores = memory_alloc((size_t)(columns + 1) * (rows + 1), sizeof(int32_t)),
+        .sums = memory_alloc((size_t)(columns + 1) * (rows + 1), sizeof *coast->sums),
     };
     for (int z = 0; z < rows; z++)
         for (int x = 0; x < columns; x++) {
@@ -51,21 +51,26 @@ void coast_destroy(Coast *coast) {
     free(coast->levels);
     free(coast->rings);
     free(coast->queue);
-    free(coast->shores);
+    free(coast->sums);
     free(coast);
 }
 
 static void find_wet_cells(Coast *coast, const float *heights) {
     float near = glms_vec2_norm(coast->cell);
     for (int z = 0, cell = 0; z < coast->rows; z++) {
-        int32_t *sums = coast->shores + (z + 1) * (coast->columns + 1) + 1, in_row = 0;
+        int32_t(*sums)[CELL_KINDS] = coast->sums + (z + 1) * (coast->columns + 1) + 1;
+        int32_t in_row[CELL_KINDS] = {0};
         for (int x = 0; x < coast->columns; x++, cell++) {
             bool is_wet = coast->wall_distances[cell] > 0 &&
                           (!coast->ground || heights[cell] > coast->ground[cell] + coast->film);
             coast->rings[cell] = is_wet ? 0 : UNREACHED;
             coast->levels[cell] = heights[cell];
-            in_row += !is_wet || coast->wall_distances[cell] < near;
-            sums[x] = sums[x - coast->columns - 1] + in_row;
+            bool is_wall = coast->wall_distances[cell] < near;
+            in_row[CELL_WET] += is_wet;
+            in_row[CELL_SHORE] += !is_wet || is_wall;
+            in_row[CELL_WALL] += is_wall;
+            for (int kind = 0; kind < CELL_KINDS; kind++)
+                sums[x][kind] = sums[x - coast->columns - 1][kind] + in_row[kind];
         }
     }
 }
@@ -109,16 +114,18 @@ const float *coast_update(Coast *coast, const float *heights) {
     return coast->levels;
 }
 
-bool coast_is_clear_of(const Coast *coast, Box box) {
-    // Interpolation reaches two cells further.
-    float from_x = (box.min.x + coast->half.x) / coast->cell.x - 2,
-          from_z = (box.min.z + coast->half.y) / coast->cell.y - 2,
-          to_x = (box.max.x + coast->half.x) / coast->cell.x + 3,
-          to_z = (box.max.z + coast->half.y) / coast->cell.y + 3;
-    if (!(from_x >= 0 && from_z >= 0 && to_x <= (float)coast->columns &&
-          to_z <= (float)coast->rows))
-        return false;
-    const int32_t *first = coast->shores + (int)from_z * (coast->columns + 1),
-                  *last = coast->shores + (int)to_z * (coast->columns + 1);
-    return last[(int)to_x] - last[(int)from_x] == first[(int)to_x] - first[(int)from_x];
+bool coast_has(const Coast *coast, Box box, CellKind kind) {
+    const float counts[2] = {(float)coast->columns, (float)coast->rows};
+    int from[2], to[2];
+    for (int i = 0; i < 2; i++) {
+        // Interpolation reaches two cells further.
+        float low = (box.min.raw[2 * i] + coast->half.raw[i]) / coast->cell.raw[i] - 2,
+              high = (box.max.raw[2 * i] + coast->half.raw[i]) / coast->cell.raw[i] + 3;
+        if (kind != CELL_WET && !(low >= 0 && high <= counts[i])) return true;
+        from[i] = (int)fminf(fmaxf(low, 0), counts[i]);
+        to[i] = (int)fmaxf(fminf(high, counts[i]), 0);
+    }
+    int32_t(*first)[CELL_KINDS] = coast->sums + from[1] * (coast->columns + 1),
+    (*last)[CELL_KINDS] = coast->sums + to[1] * (coast->columns + 1);
+    return last[to[0]][kind] - last[from[0]][kind] != first[to[0]][kind] - first[from[0]][kind];
 }

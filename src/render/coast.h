@@ -14,5 +14,8 @@ void coast_destroy(Coast *coast);
 // The same heights, carried on. On dry ground they stay below it. Holds until the next call.
 const float *coast_update(Coast *coast, const float *heights);
 
-// Whether there is liquid all over the box, seen from above.
-bool coast_is_clear_of(const Coast *coast, Box box);
+typedef enum { CELL_WET, CELL_SHORE, CELL_WALL, CELL_KINDS } CellKind;
+
+// Whether the box, seen from above, may hold such a cell. A shore is dry or by a wall, and past the
+// grid all is wall.
+bool coast_has(const Coast *coast, Box box, CellKind kind);

@@ -19,10 +19,12 @@ static bool compile(Liquid *liquid, bool clear, Error *error) {
                                                     "liquid_rough"};
     for (int pass = 0; pass < PASS_COUNT; pass++) {
         Setup setup = *liquid->setup;
-        if ((pass == PASS_WIDE && !clear) || pass == PASS_SHORE) setup.body_count = 0;
+        bool is_bare = pass == PASS_WIDE && liquid->wide_is_bare;
+        if ((pass == PASS_WIDE && !clear) || is_bare || pass == PASS_SHORE) setup.body_count = 0;
         const Lights *lights = pass == PASS_SHORE ? &(Lights){0} : &setup.pool_lights;
-        char *defines = memory_printf("%s#define BLOCK_WIDTH %d",
+        char *defines = memory_printf("%s%s#define BLOCK_WIDTH %d",
                                       pass == PASS_SHORE ? "" : liquid->material.defines,
+                                      is_bare ? "#define FAR_FROM_WALLS\n" : "",
                                       pass == PASS_WIDE ? WIDE_BLOCK : NARROW_BLOCK);
         liquid->programs[pass] =
             setup_program(&setup, lights, "relay", shaders[pass], defines, error);
@@ -63,6 +65,7 @@ Liquid *liquid_create(const Setup *setup, const RendererParams *params, Error *e
     if (setup->is_shaped && !setup->is_open)
         liquid->coast =
             coast_create(field, &setup->pool, setup->ground ? setup->ground->heights : NULL);
+    liquid->wide_is_bare = liquid->coast && texture_is_clear(texture);
 
     bool has_caustics =
         texture_is_clear(texture) && setup->pool_lights.lamp_count > 0 && !setup->is_open;

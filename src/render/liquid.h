@@ -41,6 +41,6 @@ Rect liquid_bounds(const Liquid *liquid, const ViewBlock *view);
 // Draws over a target that matches `stage`, with the liquid, the view, the bodies and the pool's
 // lights bound.
 void liquid_draw(Liquid *liquid, const ViewBlock *view, const Target *stage, const Target *target,
-                 BodiesReach bodies);
+                 const Bodies *bodies);
 
 enum { LIQUID_MAX_REFINED_SIDE = 2048 }; // interpolation adds detail up to this many texels

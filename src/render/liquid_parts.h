@@ -1,4 +1,4 @@
-// What liquid.c keeps up to date and liquid_passes.c draws.
+// What liquid.c keeps up to date and liquid_passes.c and liquid_tiles.c draw.
 #pragma once
 
 #include "render/blocks.h"
@@ -16,6 +16,7 @@ struct Liquid {
     HeightField field;
     Detail detail;
     bool has_detail, is_metal;
+    bool wide_is_bare; // wide blocks show no wall and no body under the liquid
     int refinement;
     float footprint;  // of a pixel in the middle of the pool, in the closest view
     Surface *surface; // or else, in open water:
@@ -31,3 +32,28 @@ struct Liquid {
 static inline float cell_size(const HeightField *field) {
     return fmaxf(field->size[0] / (float)field->cells[0], field->size[1] / (float)field->cells[1]);
 }
+
+// The top of all that may hide the liquid.
+static inline float highest_solid(const Liquid *liquid) {
+    const LayoutBlock *layout = &liquid->setup->layout;
+    return fmaxf(liquid->block.highest,
+                 liquid->sea ? 0 : fmaxf(layout->rim_top, layout->ground_top));
+}
+
+// How far the waves over a box may shift what is seen at its bottom.
+static inline float refraction_stray(const Liquid *liquid, Box box) {
+    float steepest = surface_steepest_in(liquid->surface, box);
+    return (box.max.y - box.min.y) * fminf(steepest / 2 + 4 * liquid->block.roughness, 1.2f);
+}
+
+// These make a pass current, for part of the target. The first returns what blocks_bind does.
+Rect liquid_use_blocks(const Liquid *liquid, Blocks *blocks, const Target *target, Rect rect);
+void liquid_use_pass(const Liquid *liquid, int pass, const Target *target, Rect rect);
+
+// The next part of the plane y = 0, from `*tile` on, that lies behind steep waves. False at the
+// end.
+bool liquid_next_rough(const Liquid *liquid, vec3s eye, int *tile, Box *flat);
+
+// For any pool but a plain rectangle. `sharp` gets narrow blocks.
+void liquid_draw_tiles(Liquid *liquid, const ViewBlock *view, const Target *target,
+                       const Damage *sharp);

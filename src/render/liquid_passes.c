@@ -9,8 +9,6 @@
 
 static const float WIDE_PIXELS_PER_CELL = 2; // with fewer, wide blocks would miss short waves
 static const float MOST_TURN = 0.25f;        // radians, of a mirrored ray that may find a body
-static const float FAR_SWELL_PIXELS = 6;     // from its deepest trough to its highest crest
-enum { TILE = 32 };                          // pixels
 
 static Rect in_whole_blocks(Rect rect) {
     int x = rect.x / WIDE_BLOCK * WIDE_BLOCK, y = rect.y / BLOCK_HEIGHT * BLOCK_HEIGHT;
@@ -60,20 +58,20 @@ static void draw_ring(const ViewBlock *view, Box inner, Box outer) {
     }
 }
 
-// Behind the surface's steep waves, where it lies `shift` from the origin.
-static Box rough_flat(const Liquid *liquid, const Surface *surface, vec3s eye, vec3s shift) {
-    Box rough = surface_rough_part(surface, glms_vec3_sub(eye, shift), 8 * liquid->block.tolerance);
-    if (box_is_empty(rough)) return rough;
+bool liquid_next_rough(const Liquid *liquid, vec3s eye, int *tile, Box *flat) {
+    const LiquidBlock *block = &liquid->block;
+    const Surface *surface = liquid->sea ? sea_wake(liquid->sea) : liquid->surface;
+    vec3s shift = {{block->wake_center.x, 0, block->wake_center.y}};
+    Box rough;
+    do {
+        if (!surface_next_rough(surface, glms_vec3_sub(eye, shift), 8 * block->tolerance, tile,
+                                &rough))
+            return false;
+    } while (liquid->coast && !coast_has(liquid->coast, rough, CELL_WET));
     rough = (Box){glms_vec3_add(rough.min, shift), glms_vec3_add(rough.max, shift)};
-    return box_union(behind(eye, rough, liquid->sea ? liquid->block.lowest : rough.min.y),
-                     behind(eye, rough, liquid->sea ? liquid->block.highest : rough.max.y));
-}
-
-// The top of all that may hide the liquid.
-static float highest_solid(const Liquid *liquid) {
-    const LayoutBlock *layout = &liquid->setup->layout;
-    return fmaxf(liquid->block.highest,
-                 liquid->sea ? 0 : fmaxf(layout->rim_top, layout->ground_top));
+    *flat = box_union(behind(eye, rough, liquid->sea ? block->lowest : rough.min.y),
+                      behind(eye, rough, liquid->sea ? block->highest : rough.max.y));
+    return true;
 }
 
 // Whether the plane y = 0 can stand for the surface. It cannot for a very low eye.
@@ -112,7 +110,7 @@ static bool find_regions(const Liquid *liquid, const ViewBlock *view, Regions *r
     return !box_is_empty(regions->open);
 }
 
-static Rect use_blocks(const Liquid *liquid, Blocks *blocks, const Target *target, Rect rect) {
+Rect liquid_use_blocks(const Liquid *liquid, Blocks *blocks, const Target *target, Rect rect) {
     gl.UseProgram(liquid->programs[blocks->width == WIDE_BLOCK ? PASS_WIDE : PASS_NARROW]);
     return blocks_bind(blocks, target, rect);
 }
@@ -141,7 +139,7 @@ static Rect row_within(const ViewBlock *view, Box flat, Rect row, int block_widt
 
 static void draw_flat_blocks(const Liquid *liquid, Blocks *blocks, const ViewBlock *view,
                              const Target *target, Box flat, Rect bounds) {
-    Rect all = use_blocks(liquid, blocks, target, bounds);
+    Rect all = liquid_use_blocks(liquid, blocks, target, bounds);
     // An odd size makes the blocks reach past the picture.
     ViewBlock squeezed = *view;
     vec2s share = {{view->width / (float)(blocks->width * all.width),
@@ -156,149 +154,94 @@ static void draw_flat_blocks(const Liquid *liquid, Blocks *blocks, const ViewBlo
     }
 }
 
-static void use_pass(const Liquid *liquid, int pass, const Target *target, Rect rect) {
+void liquid_use_pass(const Liquid *liquid, int pass, const Target *target, Rect rect) {
     target_bind(target, rect);
     gl.BindTextureUnit(UNIT_FRAME, target->texture);
     gl.UseProgram(liquid->programs[pass]);
 }
 
-// The pixels that may show the bodies' shadows and mirror images. A steep wave far from them could
-// mirror a speck of one too, but only in a metal is that bright enough to see.
-static Rect near_bodies(const Liquid *liquid, const ViewBlock *view, BodiesReach bodies) {
+// The pixels that may show a body's shadows and mirror image. A steep wave far from it could mirror
+// a speck of it too, but only in a metal is that bright enough to see.
+static Rect near_emerged(const Liquid *liquid, const ViewBlock *view, BodyReach body) {
     Rect all = liquid_bounds(liquid, view);
-    if (box_is_empty(bodies.own)) return (Rect){0};
-    if (liquid->is_metal || isinf(bodies.shade.max.y)) return all;
+    if (liquid->is_metal || isinf(body.shade.max.y)) return all;
     const LiquidBlock *block = &liquid->block;
-    Box image = bodies.own;
-    image.min.y = 2 * block->lowest - bodies.own.max.y;
+    Box image = body.own;
+    image.min.y = 2 * block->lowest - body.own.max.y;
     image.max.y = block->highest;
     vec3s way = glms_vec3_sub(glms_vec3_center(image.min, image.max), view->eye);
     float angle = atan2f(hypotf(way.x, way.z), -way.y);
     float turned = angle + fminf(2 * block->steepest, MOST_TURN) + 4 * block->roughness + 0.03f;
     if (turned > 1.45f) return all;
-    float stray = (bodies.own.max.y - block->lowest) * (tanf(turned) - tanf(angle));
-    bodies.shade.min.y = block->lowest;
-    bodies.shade.max.y = block->highest;
-    Rect near = rect_union(projection_bounds(view, widened(image, (vec3s){{stray, 0, stray}})),
-                           projection_bounds(view, bodies.shade));
-    return rect_intersection(in_whole_blocks(near), all);
+    float stray = (body.own.max.y - block->lowest) * (tanf(turned) - tanf(angle));
+    body.shade.min.y = block->lowest;
+    body.shade.max.y = block->highest;
+    return rect_union(projection_bounds(view, widened(image, (vec3s){{stray, 0, stray}})),
+                      projection_bounds(view, body.shade));
+}
+
+// Refraction lifts what is under the liquid, at most to the surface.
+static Rect near_sunken(const Liquid *liquid, const ViewBlock *view, Box shade) {
+    if (isinf(shade.max.y)) return liquid_bounds(liquid, view);
+    shade.min.y = fmaxf(shade.min.y, liquid->setup->layout.floor_y);
+    shade.max.y = liquid->block.highest;
+    if (box_is_empty(shade)) return (Rect){0};
+    float stray = refraction_stray(liquid, shade);
+    return projection_bounds(view, widened(shade, (vec3s){{stray, 0, stray}}));
+}
+
+// Where edges may be too sharp for wide blocks.
+static Damage find_sharp(const Liquid *liquid, const ViewBlock *view, const Bodies *bodies) {
+    Rect all = liquid_bounds(liquid, view);
+    Damage sharp = {0};
+    if (cell_size(&liquid->field) <
+        WIDE_PIXELS_PER_CELL * view->pixel_angle * glms_vec3_norm(view->eye))
+        damage_add(&sharp, all);
+    BodyReach reaches[MAX_BODIES];
+    for (int i = bodies_reach(bodies, reaches); i--;) {
+        Rect near = reaches[i].is_emerged ? near_emerged(liquid, view, reaches[i]) : (Rect){0};
+        if (liquid->wide_is_bare)
+            near = rect_union(near, near_sunken(liquid, view, reaches[i].shade));
+        if (!rect_is_empty(near)) damage_add(&sharp, rect_intersection(in_whole_blocks(near), all));
+    }
+    return sharp;
 }
 
 // `sharp` gets narrow blocks, and the rest wide ones.
 static bool draw_rectangle(Liquid *liquid, const ViewBlock *view, const Target *target,
-                           Rect sharp) {
+                           Damage sharp) {
     Regions regions;
     if (!find_regions(liquid, view, &regions)) return false;
     Rect all = liquid_bounds(liquid, view);
-    if (2 * sharp.width * sharp.height > all.width * all.height)
-        sharp = all;
+    double sharp_pixels = 0;
+    for (int i = 0; i < sharp.count; i++)
+        sharp_pixels += (double)sharp.rects[i].width * sharp.rects[i].height;
+    if (3 * sharp_pixels > (double)all.width * all.height)
+        sharp = (Damage){1, {all}};
     else
         draw_flat_blocks(liquid, &liquid->wide, view, target, regions.reach, all);
-    if (!rect_is_empty(sharp))
-        draw_flat_blocks(liquid, &liquid->narrow, view, target, regions.reach, sharp);
-    use_pass(liquid, PASS_SHORE, target, all);
+    for (int i = 0; i < sharp.count; i++)
+        draw_flat_blocks(liquid, &liquid->narrow, view, target, regions.reach, sharp.rects[i]);
+    liquid_use_pass(liquid, PASS_SHORE, target, all);
     draw_ring(view, regions.open, regions.spill);
+
+    Box rough = box_around(GLMS_VEC3_ZERO, -INFINITY), part;
+    for (int tile = 0; liquid_next_rough(liquid, view->eye, &tile, &part);)
+        rough = box_union(rough, part);
+    liquid_use_pass(liquid, PASS_ROUGH, target, all);
+    draw_flat(view, rough);
     return true;
 }
 
-// What a square of pixels needs, from least to most.
-typedef enum { NEEDS_NOTHING, NEEDS_BLOCKS, NEEDS_SHORE, NEEDS_SEARCH } Need;
-
-// Whether the swell there stands too few pixels high for one wave to be seen hiding another.
-static bool is_far(const Liquid *liquid, const ViewBlock *view, Box seen) {
-    Box swell = surface_bounds(sea_swell(liquid->sea));
-    vec3s nearest = glms_vec3_maxv(seen.min, glms_vec3_minv(view->eye, seen.max));
-    return swell.max.y - swell.min.y <
-           FAR_SWELL_PIXELS * view->pixel_angle * glms_vec3_distance(nearest, view->eye);
-}
-
-static Need need_of(const Liquid *liquid, const ViewBlock *view, Rect tile) {
-    Box seen = box_around(GLMS_VEC3_ZERO, -INFINITY);
-    const float heights[] = {liquid->block.lowest, highest_solid(liquid)};
-    float steepest = fmaxf(liquid->block.swell_steepest, 0.02f);
-    int skyward = 0, flat = 0;
-    for (int corner = 0; corner < 4; corner++) {
-        float x = (float)(corner & 1 ? tile.x + tile.width + 2 : tile.x - 2),
-              y = (float)(corner & 2 ? tile.y + tile.height + 2 : tile.y - 2);
-        vec3s ray = projection_ray(view, x, y);
-        skyward += ray.y >= 0;
-        flat += surface_is_rough_for(ray, steepest * steepest);
-        for (int i = 0; i < 2; i++) {
-            vec3s point = glms_vec3_muladds(ray, (heights[i] - view->eye.y) / ray.y, view->eye);
-            seen = box_union(seen, (Box){point, point});
-        }
-    }
-    if (skyward == 4) return NEEDS_NOTHING;
-    if (skyward || (flat && !(liquid->sea && is_far(liquid, view, seen)))) return NEEDS_SEARCH;
-    if (liquid->sea) return NEEDS_BLOCKS;
-    if (box_is_empty(box_intersection(seen, surface_bounds(liquid->surface)))) return NEEDS_NOTHING;
-    return coast_is_clear_of(liquid->coast, seen) ? NEEDS_BLOCKS : NEEDS_SHORE;
-}
-
-// The next run of a row's tiles, from `*x` on, whose needs lie in a range. Empty at the row's end.
-static Rect next_run(const Liquid *liquid, const ViewBlock *view, Rect row, int *x, Need least,
-                     Need most) {
-    Rect run = {0};
-    for (; *x < row.x + row.width; *x += TILE) {
-        Rect tile = rect_intersection((Rect){*x, row.y, TILE, row.height}, row);
-        Need need = need_of(liquid, view, tile);
-        if (need >= least && need <= most)
-            run = rect_union(run, tile);
-        else if (run.width)
-            break;
-    }
-    return run;
-}
-
-// Any other shape is sorted out by squares of the picture.
-static void draw_tiles(const Liquid *liquid, Blocks *blocks, const ViewBlock *view,
-                       const Target *target) {
-    enum { DRAW_BLOCKS, PUT_BLOCKS, TRIM, SEARCH, TURNS };
-    static const Need ranges[TURNS][2] = {{NEEDS_BLOCKS, NEEDS_SHORE},
-                                          {NEEDS_BLOCKS, NEEDS_SHORE},
-                                          {NEEDS_SHORE, NEEDS_SHORE},
-                                          {NEEDS_SEARCH, NEEDS_SEARCH}};
-    Rect bounds = liquid_bounds(liquid, view), drawn = {0}, run;
-    for (int turn = 0; turn < TURNS; turn++) {
-        if (turn == PUT_BLOCKS) blocks_collect(blocks, drawn);
-        for (int y = bounds.y; y < bounds.y + bounds.height; y += TILE) {
-            Rect row = rect_intersection((Rect){bounds.x, y, bounds.width, TILE}, bounds);
-            for (int x = row.x;
-                 (run = next_run(liquid, view, row, &x, ranges[turn][0], ranges[turn][1])).width;) {
-                drawn = rect_union(drawn, run);
-                if (turn == DRAW_BLOCKS) use_blocks(liquid, blocks, target, run);
-                if (turn >= TRIM)
-                    use_pass(liquid, turn == TRIM ? PASS_SHORE : PASS_ROUGH, target, run);
-                if (turn == PUT_BLOCKS)
-                    blocks_put(blocks, target, run);
-                else
-                    program_draw_everywhere();
-            }
-        }
-    }
-}
-
 void liquid_draw(Liquid *liquid, const ViewBlock *view, const Target *stage, const Target *target,
-                 BodiesReach bodies) {
-    // A body's shadow and mirror image have edges too sharp for wide blocks.
-    float pixels_per_cell =
-        cell_size(&liquid->field) / (view->pixel_angle * glms_vec3_norm(view->eye));
-    // So have walls under the liquid.
-    bool is_all_sharp =
-        pixels_per_cell < WIDE_PIXELS_PER_CELL || (liquid->caustics && liquid->coast);
-    Rect sharp = is_all_sharp ? liquid_bounds(liquid, view) : near_bodies(liquid, view, bodies);
+                 const Bodies *bodies) {
+    Damage sharp = find_sharp(liquid, view, bodies);
     gl.BindTextureUnit(UNIT_STAGE, stage->texture);
-    bool divided = sees_from_above(liquid, view);
-    if (divided && liquid->setup->is_shaped)
-        draw_tiles(liquid, rect_is_empty(sharp) ? &liquid->wide : &liquid->narrow, view, target);
-    else if (divided)
-        divided = draw_rectangle(liquid, view, target, sharp);
-
-    use_pass(liquid, PASS_ROUGH, target, liquid_bounds(liquid, view));
-    vec2s center = liquid->block.wake_center;
-    const Surface *surface = liquid->sea ? sea_wake(liquid->sea) : liquid->surface;
-    if (divided)
-        draw_flat(view, rough_flat(liquid, surface, view->eye, (vec3s){{center.x, 0, center.y}}));
-    else
+    bool is_high = sees_from_above(liquid, view);
+    if (is_high && liquid->setup->is_shaped) {
+        liquid_draw_tiles(liquid, view, target, &sharp);
+    } else if (!is_high || !draw_rectangle(liquid, view, target, sharp)) {
+        liquid_use_pass(liquid, PASS_ROUGH, target, liquid_bounds(liquid, view));
         program_draw_everywhere();
+    }
 }

@@ -30,6 +30,10 @@ static inline Box box_around(vec3s center, float radius) {
     return (Box){glms_vec3_subs(center, radius), glms_vec3_adds(center, radius)};
 }
 
+static inline Box box_grown(Box box, float margin) {
+    return (Box){glms_vec3_subs(box.min, margin), glms_vec3_adds(box.max, margin)};
+}
+
 static inline Box box_union(Box a, Box b) {
     return (Box){glms_vec3_minv(a.min, b.min), glms_vec3_maxv(a.max, b.max)};
 }

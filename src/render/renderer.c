@@ -184,8 +184,7 @@ static void draw_instant(Renderer *renderer, View *view) {
     if (renderer->liquid) {
         liquid_bind(renderer->liquid);
         bodies_prepare(renderer->bodies, &view->block);
-        liquid_draw(renderer->liquid, &view->block, &view->shaded, &view->frame,
-                    bodies_reach(renderer->bodies));
+        liquid_draw(renderer->liquid, &view->block, &view->shaded, &view->frame, renderer->bodies);
         damage_add(&view->drawn, liquid_bounds(renderer->liquid, &view->block));
     }
     if (renderer->streaks)

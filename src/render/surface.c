@@ -219,6 +219,24 @@ float surface_steepest(const Surface *surface) {
     return sqrtf(surface->all.slope_squared);
 }
 
+static int tile_at(float place, float half, int texels) {
+    return (int)glm_clamp((place + half) / (2 * half) * (float)texels, 0, (float)texels - 1) /
+           SURFACE_TILE;
+}
+
+float surface_steepest_in(const Surface *surface, Box box) {
+    const Grid *grid = finest(surface);
+    vec2s half = surface->half;
+    int left = tile_at(box.min.x, half.x, grid->width),
+        right = tile_at(box.max.x, half.x, grid->width),
+        last = tile_at(box.max.z, half.y, grid->height);
+    float squared = 0;
+    for (int band = tile_at(box.min.z, half.y, grid->height); band <= last; band++)
+        for (int column = left; column <= right; column++)
+            squared = MAX(squared, surface->tiles[band * surface->columns + column].slope_squared);
+    return sqrtf(squared);
+}
+
 // With half a texel more all round, which interpolation reaches.
 static Box tile_bounds(const Surface *surface, int tile) {
     const Grid *grid = finest(surface);
@@ -243,16 +261,16 @@ bool surface_is_rough_for(vec3s ray, float slope_squared) {
     return slope_squared * (ray.x * ray.x + ray.z * ray.z) > STEEP * STEEP * ray.y * ray.y;
 }
 
-Box surface_rough_part(const Surface *surface, vec3s eye, float least_height) {
-    Box rough = box_around(GLMS_VEC3_ZERO, -INFINITY);
-    for (int tile = 0; tile < surface->columns * surface->bands; tile++) {
-        Box box = tile_bounds(surface, tile);
-        vec3s ray = glms_vec3_sub(glms_vec3_center(box.min, box.max), eye);
-        if (surface_is_rough_for(ray, surface->tiles[tile].slope_squared) &&
-            box.max.y - box.min.y > least_height)
-            rough = box_union(rough, box);
+bool surface_next_rough(const Surface *surface, vec3s eye, float least_height, int *tile,
+                        Box *box) {
+    while (*tile < surface->columns * surface->bands) {
+        const Tile *span = &surface->tiles[(*tile)++];
+        if (span->highest - span->lowest <= least_height) continue;
+        *box = tile_bounds(surface, *tile - 1);
+        vec3s ray = glms_vec3_sub(glms_vec3_center(box->min, box->max), eye);
+        if (surface_is_rough_for(ray, span->slope_squared)) return true;
     }
-    return rough;
+    return false;
 }
 
 Span surface_near_walls(const Surface *surface, float distance) {

@@ -36,12 +36,15 @@ GLuint surface_slopes(const Surface *surface);
 Box surface_bounds(const Surface *surface);
 float surface_steepest(const Surface *surface);
 
+// The same slope, of the squares that the box touches when seen from above.
+float surface_steepest_in(const Surface *surface, Box box);
+
 // Whether a ray is too flat to find the surface in a step or two, among waves this steep.
 bool surface_is_rough_for(vec3s ray, float slope_squared);
 
-// Holds every wave taller than `least_height` that is nearly as steep as the rays from `eye`, which
-// is above them all. Empty if there is none.
-Box surface_rough_part(const Surface *surface, vec3s eye, float least_height);
+// The next square of it, from `*tile` on, with a wave taller than `least_height` that is nearly as
+// steep as the rays from `eye`, which is above them all. False if none is left.
+bool surface_next_rough(const Surface *surface, vec3s eye, float least_height, int *tile, Box *box);
 
 // The heights within `distance` of the walls, and 0.
 Span surface_near_walls(const Surface *surface, float distance);

@@ -20,8 +20,16 @@ float floor_distance(vec3 point, vec3 direction) {
     return max(path, 0.);
 }
 
+float wall_distance(vec3 point, vec3 direction) {
+#ifdef FAR_FROM_WALLS
+    return FAR;
+#else
+    return steps_to_wall(point.xz, direction.xz);
+#endif
+}
+
 float basin_distance(vec3 point, vec3 direction) {
-    return min(floor_distance(point, direction), steps_to_wall(point.xz, direction.xz));
+    return min(floor_distance(point, direction), wall_distance(point, direction));
 }
 
 vec2 outward_at(vec3 point) {
@@ -30,6 +38,9 @@ vec2 outward_at(vec3 point) {
 
 // Ground is folded up its walls. Tiles are counted along a wall, and up from its foot.
 vec2 unfolded(vec3 point) {
+#ifdef FAR_FROM_WALLS
+    return point.xz;
+#endif
     vec3 shore = shore_at(point.xz);
     bool on_wall = shore.z < 1e-4 * (pool_half.x + pool_half.y);
     if (GROUND != 0) return point.xz + shore.xy * (on_wall ? floor_under(point.xz) - point.y : 0.);

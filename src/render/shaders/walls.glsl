@@ -122,16 +122,16 @@ vec3 ground_color(vec2 place, float footprint) {
 // The share of a pixel, this many metres wide, that the ground leaves in view.
 float past_ground(vec3 point, vec3 way, float pixel) {
     const int STEPS = 8;
-    // Ground that is less steep than the way cannot rise into it.
-    int steps = ground_steepest * length(way.xz) > way.y ? STEPS : -1;
-    float least = FAR, before = -FAR;
-    for (int i = 0; i <= steps; i++) {
-        vec3 along = point + way * (float(i) / STEPS);
+    // The most that the ground can gain on the way in a step.
+    float gain = (ground_steepest * length(way.xz) - way.y) / STEPS;
+    float least = FAR, before = -FAR, left = STEPS;
+    do {
+        vec3 along = point + way * (1. - left / STEPS);
         float clearance = along.y - ground_at(along.xz).z;
         // Ground that the way only leaves behind hides nothing, however near it is.
         least = clearance < before ? min(least, clearance) : least;
         before = clearance;
-    }
+    } while (gain > 0. && before - gain * left < pixel && --left >= 0.);
     return saturate(least / pixel + .5);
 }
 #endif

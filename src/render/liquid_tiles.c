@@ -1,0 +1,150 @@
+// Liquid of any outline is sorted by squares of the picture, and each gets the cheapest passes that
+// draw it right.
+#include "base/memory.h"
+#include "render/liquid_parts.h"
+#include "render/program.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+static const float FAR_SWELL_PIXELS = 6; // from its deepest trough to its highest crest
+enum { TILE = 32 };                      // pixels
+
+typedef struct {
+    Rect bounds;
+    int columns, rows;
+    uint8_t *passes; // a bit for each
+} Sorting;
+
+// Whether the swell there stands too few pixels high for one wave to be seen hiding another.
+static bool is_far(const Liquid *liquid, const ViewBlock *view, Box seen) {
+    Box swell = surface_bounds(sea_swell(liquid->sea));
+    vec3s nearest = glms_vec3_maxv(seen.min, glms_vec3_minv(view->eye, seen.max));
+    return swell.max.y - swell.min.y <
+           FAR_SWELL_PIXELS * view->pixel_angle * glms_vec3_distance(nearest, view->eye);
+}
+
+// What four falling rays enclose between two heights.
+static Box enclosed(vec3s eye, const vec3s rays[4], float low, float high) {
+    Box box = box_around(GLMS_VEC3_ZERO, -INFINITY);
+    for (int i = 0; i < 8; i++) {
+        vec3s ray = rays[i / 2],
+              point = glms_vec3_muladds(ray, ((i % 2 ? high : low) - eye.y) / ray.y, eye);
+        box = box_union(box, (Box){point, point});
+    }
+    return box;
+}
+
+// Whether a wall or its shadow may show under the liquid. A refracted ray is steeper than its own.
+static bool sees_wall(const Liquid *liquid, vec3s eye, const vec3s rays[4]) {
+    const LayoutBlock *layout = &liquid->setup->layout;
+    const Lights *lights = &liquid->setup->pool_lights;
+    if (liquid->setup->moves && lights->lamp_count) return true;
+    Box seen = enclosed(eye, rays, layout->floor_y, liquid->block.highest);
+    Box reach = seen = box_grown(seen, refraction_stray(liquid, seen));
+    for (int i = 0; i < lights->lamp_count; i++) {
+        Box lamp = box_around(lights->block.lamps[i].position, lights->block.lamps[i].radius);
+        if (lamp.min.y <= layout->rim_top) return true;
+        float share = (layout->rim_top - layout->floor_y) / (lamp.min.y - layout->floor_y);
+        reach = box_union(reach, (Box){glms_vec3_lerp(seen.min, lamp.min, share),
+                                       glms_vec3_lerp(seen.max, lamp.max, share)});
+    }
+    return coast_has(liquid->coast, reach, CELL_WALL);
+}
+
+static int passes_for(const Liquid *liquid, const ViewBlock *view, Rect tile) {
+    const LiquidBlock *block = &liquid->block;
+    float steepest = fmaxf(block->swell_steepest, 0.02f);
+    vec3s rays[4];
+    int skyward = 0, flat = 0;
+    for (int i = 0; i < 4; i++) {
+        rays[i] = projection_ray(view, (float)(i & 1 ? tile.x + tile.width + 2 : tile.x - 2),
+                                 (float)(i & 2 ? tile.y + tile.height + 2 : tile.y - 2));
+        skyward += rays[i].y >= 0;
+        flat += surface_is_rough_for(rays[i], steepest * steepest);
+    }
+    if (skyward) return skyward == 4 ? 0 : 1 << PASS_ROUGH;
+    Box met = enclosed(view->eye, rays, block->lowest, block->highest);
+    if (liquid->sea) return 1 << (flat && !is_far(liquid, view, met) ? PASS_ROUGH : PASS_WIDE);
+    if (flat) return 1 << PASS_ROUGH;
+    if (!coast_has(liquid->coast, met, CELL_WET)) return 0;
+    bool is_sharp = liquid->wide_is_bare && sees_wall(liquid, view->eye, rays);
+    // Walls may hide the liquid, and so may steep ground.
+    Box passed = enclosed(view->eye, rays, block->lowest, highest_solid(liquid));
+    const Ground *ground = liquid->setup->ground;
+    float rise = ground ? surface_steepest_in(ground->surface, passed) : 0;
+    bool is_trimmed =
+        coast_has(liquid->coast, surface_is_rough_for(rays[0], rise * rise) ? passed : met,
+                  CELL_SHORE) ||
+        coast_has(liquid->coast, passed, CELL_WALL);
+    return 1 << (is_sharp ? PASS_NARROW : PASS_WIDE) | is_trimmed << PASS_SHORE;
+}
+
+static Rect pixels_of(const Sorting *tiles, int column, int row, int count) {
+    Rect run = {column * TILE, row * TILE, count * TILE, TILE};
+    return rect_intersection(rect_moved(run, tiles->bounds.x, tiles->bounds.y), tiles->bounds);
+}
+
+// In the tiles that these pixels touch, `pass` takes the place of any of `replaced`.
+static void replace(const Sorting *tiles, Rect rect, int replaced, int pass) {
+    rect = rect_moved(rect_intersection(rect, tiles->bounds), -tiles->bounds.x, -tiles->bounds.y);
+    if (rect_is_empty(rect)) return;
+    for (int row = rect.y / TILE; row * TILE < rect.y + rect.height; row++)
+        for (int column = rect.x / TILE; column * TILE < rect.x + rect.width; column++) {
+            uint8_t *passes = &tiles->passes[row * tiles->columns + column];
+            if (*passes & replaced) *passes = (uint8_t)((*passes & ~replaced) | 1 << pass);
+        }
+}
+
+static Sorting sort_tiles(const Liquid *liquid, const ViewBlock *view, const Damage *sharp) {
+    Rect bounds = liquid_bounds(liquid, view);
+    Sorting tiles = {bounds, howmany(bounds.width, TILE), howmany(bounds.height, TILE), NULL};
+    tiles.passes = memory_alloc(tiles.columns * tiles.rows, 1);
+    for (int i = 0; i < tiles.columns * tiles.rows; i++)
+        tiles.passes[i] = (uint8_t)passes_for(
+            liquid, view, pixels_of(&tiles, i % tiles.columns, i / tiles.columns, 1));
+    for (int i = 0; i < sharp->count; i++)
+        replace(&tiles, sharp->rects[i], 1 << PASS_WIDE, PASS_NARROW);
+    Box rough;
+    for (int tile = 0; liquid_next_rough(liquid, view->eye, &tile, &rough);)
+        replace(&tiles, projection_bounds(view, rough), ~0, PASS_ROUGH);
+    return tiles;
+}
+
+// The next tiles in a row, from `*tile` on, that need the pass. False if none is left.
+static bool next_run(const Sorting *tiles, int pass, int *tile, Rect *run) {
+    int count = tiles->columns * tiles->rows;
+    while (*tile < count && !(tiles->passes[*tile] >> pass & 1)) ++*tile;
+    if (*tile == count) return false;
+    int first = (*tile)++;
+    while (*tile % tiles->columns && tiles->passes[*tile] >> pass & 1) ++*tile;
+    *run = pixels_of(tiles, first % tiles->columns, first / tiles->columns, *tile - first);
+    return true;
+}
+
+static void draw_blocks(Liquid *liquid, const Sorting *tiles, int pass, const Target *target) {
+    Blocks *blocks = pass == PASS_WIDE ? &liquid->wide : &liquid->narrow;
+    Rect drawn = {0}, run;
+    for (int tile = 0; next_run(tiles, pass, &tile, &run);) {
+        liquid_use_blocks(liquid, blocks, target, run);
+        program_draw_everywhere();
+        drawn = rect_union(drawn, run);
+    }
+    blocks_collect(blocks, drawn);
+    for (int tile = 0; next_run(tiles, pass, &tile, &run);) blocks_put(blocks, target, run);
+}
+
+void liquid_draw_tiles(Liquid *liquid, const ViewBlock *view, const Target *target,
+                       const Damage *sharp) {
+    if (rect_is_empty(liquid_bounds(liquid, view))) return;
+    Sorting tiles = sort_tiles(liquid, view, sharp);
+    draw_blocks(liquid, &tiles, PASS_WIDE, target);
+    draw_blocks(liquid, &tiles, PASS_NARROW, target);
+    Rect run;
+    for (int pass = PASS_SHORE; pass <= PASS_ROUGH; pass++)
+        for (int tile = 0; next_run(&tiles, pass, &tile, &run);) {
+            liquid_use_pass(liquid, pass, target, run);
+            program_draw_everywhere();
+        }
+    free(tiles.passes);
+}
