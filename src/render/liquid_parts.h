@@ -42,7 +42,7 @@ static inline float highest_solid(const Liquid *liquid) {
 
 // How far the waves over a box may shift what is seen at its bottom.
 static inline float refraction_stray(const Liquid *liquid, Box box) {
-    float steepest = surface_steepest_in(liquid->surface, box);
+    float steepest = sqrtf(surface_extremes(liquid->surface, box).slope_squared);
     return (box.max.y - box.min.y) * fminf(steepest / 2 + 4 * liquid->block.roughness, 1.2f);
 }
 

@@ -67,15 +67,16 @@ static int passes_for(const Liquid *liquid, const ViewBlock *view, Rect tile) {
     Box met = enclosed(view->eye, rays, block->lowest, block->highest);
     if (liquid->sea) return 1 << (flat && !is_far(liquid, view, met) ? PASS_ROUGH : PASS_WIDE);
     if (flat) return 1 << PASS_ROUGH;
+    Extremes near = surface_extremes(liquid->surface, met);
+    met = enclosed(view->eye, rays, near.lowest, near.highest);
     if (!coast_has(liquid->coast, met, CELL_WET)) return 0;
     bool is_sharp = liquid->wide_is_bare && sees_wall(liquid, view->eye, rays);
     // Walls may hide the liquid, and so may steep ground.
-    Box passed = enclosed(view->eye, rays, block->lowest, highest_solid(liquid));
+    Box passed = enclosed(view->eye, rays, near.lowest, highest_solid(liquid));
     const Ground *ground = liquid->setup->ground;
-    float rise = ground ? surface_steepest_in(ground->surface, passed) : 0;
+    float rise = ground ? surface_extremes(ground->surface, passed).slope_squared : 0;
     bool is_trimmed =
-        coast_has(liquid->coast, surface_is_rough_for(rays[0], rise * rise) ? passed : met,
-                  CELL_SHORE) ||
+        coast_has(liquid->coast, surface_is_rough_for(rays[0], rise) ? passed : met, CELL_SHORE) ||
         coast_has(liquid->coast, passed, CELL_WALL);
     return 1 << (is_sharp ? PASS_NARROW : PASS_WIDE) | is_trimmed << PASS_SHORE;
 }

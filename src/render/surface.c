@@ -21,17 +21,13 @@ typedef struct {
     float *memory, *first;
 } Grid;
 
-typedef struct {
-    float lowest, highest, slope_squared;
-} Tile;
-
 struct Surface {
     SurfaceKind kind;
     vec2s half;
     int level_count;
     Grid levels[MAX_LEVELS]; // each twice as fine as the one before
     int columns, bands;
-    Tile *tiles, all; // extremes, of squares of the finest level
+    Extremes *tiles, all; // extremes, of squares of the finest level
     float *texels, *rows[3];
     Ripples *ripples;
     int32_t *packed[2], *quads; // the slopes of even and odd rows, each after a spare
@@ -90,7 +86,7 @@ Surface *surface_create(const HeightField *field, SurfaceKind kind, int refineme
     const Grid *grid = finest(surface);
     surface->columns = howmany(grid->width, SURFACE_TILE);
     surface->bands = howmany(grid->height, SURFACE_TILE);
-    surface->tiles = memory_alloc(surface->columns * surface->bands, sizeof(Tile));
+    surface->tiles = memory_alloc(surface->columns * surface->bands, sizeof(Extremes));
     surface->texels = memory_alloc(grid->width * SURFACE_TILE + WIDE_MAX_LANES, 4 * sizeof(float));
     for (int i = 0; i < 3; i++) surface->rows[i] = memory_alloc(grid->stride, sizeof(float));
     surface->texture =
@@ -142,9 +138,9 @@ static void refine(const Surface *surface, const Grid *coarse, const Grid *fine)
     }
 }
 
-static Tile tile_union(Tile a, Tile b) {
-    return (Tile){MIN(a.lowest, b.lowest), MAX(a.highest, b.highest),
-                  MAX(a.slope_squared, b.slope_squared)};
+static Extremes tile_union(Extremes a, Extremes b) {
+    return (Extremes){MIN(a.lowest, b.lowest), MAX(a.highest, b.highest),
+                      MAX(a.slope_squared, b.slope_squared)};
 }
 
 static void join_rows(const int32_t *before, const int32_t *own, int count, int32_t *quads) {
@@ -178,10 +174,10 @@ static void update_band(Surface *surface, int band) {
                          surface->texels);
 
     for (int column = 0; column < surface->columns; column++) {
-        Tile tile = {0};
+        Extremes tile = {0};
         for (int x = column * SURFACE_TILE; x < MIN((column + 1) * SURFACE_TILE, grid->width); x++)
-            tile = tile_union(
-                tile, (Tile){extremes.lowest[x], extremes.highest[x], extremes.slope_squared[x]});
+            tile = tile_union(tile, (Extremes){extremes.lowest[x], extremes.highest[x],
+                                               extremes.slope_squared[x]});
         surface->tiles[band * surface->columns + column] = tile;
         surface->all = tile_union(surface->all, tile);
     }
@@ -202,7 +198,7 @@ void surface_update(Surface *surface, const float *heights, double time) {
             ripples_add_to_row(surface->ripples, time, z, grid_row(grid, z));
         grid_border(grid);
     }
-    surface->all = (Tile){0};
+    surface->all = (Extremes){0};
     for (int band = 0; band < surface->bands; band++) update_band(surface, band);
     if (surface->kind != SURFACE_WALLED) gl.GenerateTextureMipmap(surface->texture);
 }
@@ -224,17 +220,17 @@ static int tile_at(float place, float half, int texels) {
            SURFACE_TILE;
 }
 
-float surface_steepest_in(const Surface *surface, Box box) {
+Extremes surface_extremes(const Surface *surface, Box box) {
     const Grid *grid = finest(surface);
     vec2s half = surface->half;
     int left = tile_at(box.min.x, half.x, grid->width),
         right = tile_at(box.max.x, half.x, grid->width),
         last = tile_at(box.max.z, half.y, grid->height);
-    float squared = 0;
+    Extremes all = {0};
     for (int band = tile_at(box.min.z, half.y, grid->height); band <= last; band++)
         for (int column = left; column <= right; column++)
-            squared = MAX(squared, surface->tiles[band * surface->columns + column].slope_squared);
-    return sqrtf(squared);
+            all = tile_union(all, surface->tiles[band * surface->columns + column]);
+    return all;
 }
 
 // With half a texel more all round, which interpolation reaches.
@@ -245,7 +241,7 @@ static Box tile_bounds(const Surface *surface, int tile) {
         {2 * surface->half.x / (float)grid->width, 2 * surface->half.y / (float)grid->height}};
     float x = ((float)(column * SURFACE_TILE) - 0.5f) * texel.x - surface->half.x;
     float z = ((float)(row * SURFACE_TILE) - 0.5f) * texel.y - surface->half.y;
-    Tile span = surface->tiles[tile];
+    Extremes span = surface->tiles[tile];
     return (Box){
         {{x, span.lowest, z}},
         {{x + (SURFACE_TILE + 1) * texel.x, span.highest, z + (SURFACE_TILE + 1) * texel.y}}};
@@ -264,7 +260,7 @@ bool surface_is_rough_for(vec3s ray, float slope_squared) {
 bool surface_next_rough(const Surface *surface, vec3s eye, float least_height, int *tile,
                         Box *box) {
     while (*tile < surface->columns * surface->bands) {
-        const Tile *span = &surface->tiles[(*tile)++];
+        const Extremes *span = &surface->tiles[(*tile)++];
         if (span->highest - span->lowest <= least_height) continue;
         *box = tile_bounds(surface, *tile - 1);
         vec3s ray = glms_vec3_sub(glms_vec3_center(box->min, box->max), eye);

@@ -36,8 +36,12 @@ GLuint surface_slopes(const Surface *surface);
 Box surface_bounds(const Surface *surface);
 float surface_steepest(const Surface *surface);
 
-// The same slope, of the squares that the box touches when seen from above.
-float surface_steepest_in(const Surface *surface, Box box);
+typedef struct {
+    float lowest, highest, slope_squared;
+} Extremes;
+
+// Of the squares that the box touches, seen from above.
+Extremes surface_extremes(const Surface *surface, Box box);
 
 // Whether a ray is too flat to find the surface in a step or two, among waves this steep.
 bool surface_is_rough_for(vec3s ray, float slope_squared);
