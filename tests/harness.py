@@ -1,5 +1,6 @@
 """Runs wavetank as a user does, and reads what it writes with outside tools."""
 
+import ctypes
 import json
 import os
 import subprocess
@@ -20,11 +21,21 @@ def run(*arguments, status=0, **options):
     return result
 
 
+def obey_permissions():
+    """Takes from root its right to write anywhere. Others have none to lose."""
+    capbset_drop, dac_override = 24, 1
+    ctypes.CDLL(None).prctl(capbset_drop, dac_override, 0, 0, 0)
+
+
 def write_scene(folder, scene, name="scene.json"):
     path = Path(folder) / name
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(scene, indent=2))
     return path
+
+
+def contents(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def read_png_frames(folder):

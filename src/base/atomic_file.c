@@ -103,10 +103,18 @@ static bool set_aside(const char *path, AtomicFile *old, Error *error) {
 }
 
 static bool replace_folder(const AtomicFile *folder, Error *error) {
+    if (renameat2(AT_FDCWD, folder->temporary, AT_FDCWD, folder->path, RENAME_EXCHANGE) == 0) {
+        file_remove_tree(folder->temporary, &(Error){0});
+        return true;
+    }
+    if (errno != EINVAL && errno != ENOSYS) return error_from_errno(error, "write", folder->path);
+    // NFS cannot exchange two names, so there the name is free for a moment.
     AtomicFile old;
-    bool ok =
-        set_aside(folder->path, &old, error) && (rename(folder->temporary, folder->path) == 0 ||
-                                                 error_from_errno(error, "write", folder->path));
+    bool ok = set_aside(folder->path, &old, error);
+    if (ok && rename(folder->temporary, folder->path) != 0) {
+        ok = error_from_errno(error, "write", folder->path);
+        rename(old.temporary, folder->path);
+    }
     atomic_file_discard(&old);
     return ok;
 }

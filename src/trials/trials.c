@@ -211,6 +211,7 @@ static bool write_web_files(const Export *export, int lists, Error *error) {
 static bool write_players(const Export *export, int lists, Error *error) {
     char *web_folder = memory_printf("%s/jspsych", export->folder);
     bool ok = folder_make(web_folder, error);
+    atomic_file_sweep(web_folder);
     free(web_folder);
     for (const EmbeddedFile *file = embedded_files; ok && file->path; file++)
         if (!strncmp(file->path, PLAYERS, strlen(PLAYERS)))
@@ -235,6 +236,7 @@ static bool write_all(const Export *export, TrialsResult *result, Error *error) 
                              .cycle = plan_cycle(plan),
                              .why_no_players = why_no_players(&export->stimuli)};
     free(rows);
+    atomic_file_sweep(export->folder);
     // design.json comes last, so that it never vouches for the lists of an earlier design.
     char *design = json_print(export->design);
     bool ok = inspect_lists(export, result, error) && folder_make(export->folder, error) &&

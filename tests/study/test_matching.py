@@ -7,7 +7,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from harness import WAVETANK, read_mp4_frames, run, write_scene
+from harness import WAVETANK, contents, read_mp4_frames, run, write_scene
 from measuring import measure, sidecar
 
 SIZE = (128, 64)
@@ -23,10 +23,6 @@ SCENE = {
 # The liquid fills this view, so no mask is needed.
 FILLED = SCENE | {"objects": {}, "camera": {"position": [0, 0.25, 0.02], "fov": 30}, "texture": "fake_caustics"}
 FILLED["factors"] = {"look": {"blue": {}, "green": {"texture": {"color": "#30a070"}}}}
-
-
-def contents(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def names(result):

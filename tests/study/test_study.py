@@ -1,7 +1,6 @@
 """`wavetank render` as a batch: what it writes, what it skips, and what it never replaces."""
 
 import csv
-import ctypes
 import json
 import os
 import pty
@@ -16,7 +15,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from harness import WAVETANK, read_mp4_frames, run, write_scene
+from harness import WAVETANK, contents, obey_permissions, read_mp4_frames, run, write_scene
 
 SIZE = (96, 48)
 SCENE = {
@@ -30,10 +29,6 @@ NAMES = [f"dynamics-{a}_texture-{b}" for a in SCENE["factors"]["dynamics"] for b
 CLIP_FILES = ["{}.mp4", "{}.json", "posters/{}.png"]
 FIRST = NAMES[0]
 ONLY_FIRST = ["--only", "dynamics=iwave", "--only", "texture=plain"]
-
-
-def contents(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def stamps(folder):
@@ -287,12 +282,6 @@ def test_without_room_to_share_a_simulation_the_clips_are_the_same(fresh, tmp_pa
     # Room for any clip, even as raw video, but not for 24 snapshots.
     fresh.render(*options, **limit_file_size(24 * 32 * 32 * 4))
     assert len(contents(fresh.out)) == 8 and contents(fresh.out) == contents(tmp_path / "roomy")
-
-
-def obey_permissions():
-    """Takes from root its right to write anywhere. Others have none to lose."""
-    capbset_drop, dac_override = 24, 1
-    ctypes.CDLL(None).prctl(capbset_drop, dac_override, 0, 0, 0)
 
 
 def test_a_read_only_folder_fails_only_if_there_is_work(done):
