@@ -61,6 +61,8 @@ static char *condition_json(const Design *design, int index) {
     cJSON_AddNumberToObject(json, "steps_per_second", condition->plan.steps_per_second);
     cJSON_AddNumberToObject(json, "timestep", 1.0 / condition->plan.steps_per_second);
     cJSON_AddNumberToObject(json, "memory_bytes", (double)condition->memory);
+    cJSON_AddNumberToObject(json, "simulation_cost",
+                            condition->plan.cost * resolved->scene.duration / 1e9);
     cJSON_AddStringToObject(json, "simulation", design->conditions[condition->simulation].slug);
     cJSON_AddStringToObject(json, "same_as", design->conditions[condition->same_as].slug);
     cJSON_AddItemToObject(json, "view", view_report_json(&resolved->scene));

@@ -94,8 +94,11 @@ static AVFrame *decode_packet(const Kind *kind, const AVPacket *packet, const ch
                        path, faults.oversize[0], faults.oversize[1], IMAGE_MAX_SIDE,
                        IMAGE_MAX_PIXELS / 1000000);
     else
-        error_describe(error, "", "%s is a damaged or incomplete %s file; save it again", path,
-                       kind->name);
+        // FFmpeg gives up on a huge picture before it tells the size.
+        error_describe(error, "",
+                       "%s is a damaged or incomplete %s file, or is far past the limit of %d "
+                       "pixels a side; save it again",
+                       path, kind->name, IMAGE_MAX_SIDE);
     return NULL;
 }
 

@@ -8,6 +8,7 @@
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <ctype.h>
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -100,13 +101,37 @@ static size_t list_triangles(const struct aiScene *scene, Vector *corners) {
     return count;
 }
 
+static bool check_count(size_t triangles, Error *error) {
+    return triangles <= MESH_MAX_TRIANGLES ||
+           error_set(error, "has %zu triangles, and the limit is %d; simplify it", triangles,
+                     MESH_MAX_TRIANGLES);
+}
+
+static size_t count_obj_triangles(const char *text) {
+    size_t count = 0;
+    for (const char *at = text; *(at += strspn(at, " \t\r\n")); at += strcspn(at, "\r\n")) {
+        if (at[0] != 'f' || !isblank((unsigned char)at[1])) continue;
+        for (int corners = 0; *++at && !strchr("#\r\n", *at);)
+            if (isblank((unsigned char)at[-1]) && isdigit((unsigned char)at[*at == '-']))
+                count += ++corners > 2;
+    }
+    return count;
+}
+
+// Assimp would take seconds and a gigabyte to find that there are too many. 0 for a text STL.
+static size_t count_beforehand(const Content *content, bool is_obj) {
+    enum { STL_HEADER = 84, STL_TRIANGLE = 50 };
+    if (is_obj) return count_obj_triangles(content->bytes);
+    uint32_t stated = 0;
+    if (content->size >= STL_HEADER)
+        memcpy(&stated, content->bytes + STL_HEADER - sizeof stated, sizeof stated);
+    return content->size == STL_HEADER + (size_t)STL_TRIANGLE * stated ? stated : 0;
+}
+
 static Shell *shell_from(const struct aiScene *scene, Error *error) {
     size_t count = list_triangles(scene, NULL);
     if (count == 0) error_describe(error, "", "has no faces");
-    if (count > MESH_MAX_TRIANGLES)
-        error_describe(error, "", "has %zu triangles, and the limit is %d; simplify it", count,
-                       MESH_MAX_TRIANGLES);
-    if (count == 0 || count > MESH_MAX_TRIANGLES) return NULL;
+    if (count == 0 || !check_count(count, error)) return NULL;
     Vector *corners = memory_alloc(3 * count, sizeof *corners);
     list_triangles(scene, corners);
     Shell *shell = mesh_repair(corners, (int)count, error);
@@ -153,7 +178,9 @@ Shell *mesh_file_load(const char *path, Error *error) {
         !find("aiGetErrorString", &assimp.last_error, error) ||
         !(content.bytes = file_read(path, (size_t)MESH_MAX_MEGABYTES << 20, &content.size, error)))
         return NULL;
-    Shell *shell = check_text(&content, is_obj, error) ? decode(&assimp, &content, error) : NULL;
+    bool ok = check_text(&content, is_obj, error) &&
+              check_count(count_beforehand(&content, is_obj), error);
+    Shell *shell = ok ? decode(&assimp, &content, error) : NULL;
     if (!shell) error_prefix(error, "%s ", path);
     free(content.bytes);
     return shell;

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum { MOST_TITLE_LINES = 200, LONGEST_NUMBER = 64 };
 
@@ -80,8 +81,8 @@ static char separator_of(Span line) {
     for (const char *separator = "\t;|, "; *separator; separator++) {
         Row row;
         split(line, *separator, &row);
-        int numbers = count_numbers(&row);
-        if (numbers >= 2 && (*separator == ' ' ? numbers == row.count : 2 * numbers >= row.count))
+        int numbers = count_numbers(&row), cells = MIN(row.count, TABLE_MAX_COLUMNS);
+        if (numbers >= 2 && (*separator == ' ' ? numbers == cells : 2 * numbers >= cells))
             return *separator;
     }
     return 0;

@@ -19,6 +19,10 @@
 
 _Static_assert(1 + MAX_FACTORS + MAX_SETS <= MAX_PATCHES, "a merge must hold every patch");
 
+// The world is most of a scene and is hashed once, and duration counts only by its frames.
+_Static_assert(offsetof(Scene, look) == sizeof(double) + sizeof(WorldSettings),
+               "only duration and the world come before the look");
+
 static const char steps_key[] = "dynamics.steps_per_second";
 
 typedef struct {
@@ -245,9 +249,9 @@ static bool plan_conditions(Loaded *loaded, Workbench *bench, Pairing *pairing, 
             !(pairing_note(pairing, i, &bench->scene, error) || merge_locate(bench->merge, error)))
             return name_condition(design, i, error);
         loaded->design.has_timeline |= scene_has_timeline(&bench->scene);
-        bench->scene.duration = 0; // it counts only by its frames
         worlds[i] = hash_bytes(condition->frames, &bench->scene.world, sizeof bench->scene.world);
-        scenes[i] = hash_bytes(condition->frames, &bench->scene, sizeof bench->scene);
+        scenes[i] =
+            hash_bytes(worlds[i], &bench->scene.look, sizeof(Scene) - offsetof(Scene, look));
     }
     const int *simulations = patches_keep(owner, find_firsts(worlds, count));
     const int *twins = patches_keep(owner, find_firsts(scenes, count));

@@ -39,6 +39,8 @@ struct Pairing {
     PairRules rules;
     uint64_t rules_hash;
     Blinding blinding;
+    Pair *pairs;
+    int pair_count;
 };
 
 Pairing *pairing_create(const Sources *sources, const Design *design) {
@@ -50,28 +52,8 @@ Pairing *pairing_create(const Sources *sources, const Design *design) {
 
 void pairing_destroy(Pairing *pairing) {
     free(pairing->members);
+    free(pairing->pairs);
     free(pairing);
-}
-
-bool pairing_note(Pairing *pairing, int condition, const Scene *scene, Error *error) {
-    Member *member = &pairing->members[condition];
-    for (int i = 0; i < COUNT_OF(shared); i++)
-        member->hashes[i] = hash_bytes(0, (const char *)scene + shared[i].offset, shared[i].size);
-    member->wanted = scene->pair_look.wanted;
-    if (!member->wanted)
-        return !pairing->design->from_pair ||
-               error_at_key(error, "pairs", "this is a pair's sidecar, so it needs a layout");
-    uint64_t rules_hash = hash_bytes(0, &scene->pair_rules, sizeof scene->pair_rules);
-    if (pairing->first < 0) {
-        pairing->first = condition;
-        pairing->rules = scene->pair_rules;
-        pairing->rules_hash = rules_hash;
-        pairing->blinding = scene->blinding;
-    }
-    return rules_hash == pairing->rules_hash ||
-           error_at_key(error, "pairs",
-                        "which, across, standard and identical hold for the whole design, so no "
-                        "factor may change them");
 }
 
 int pairing_first(const Pairing *pairing) {
@@ -126,6 +108,31 @@ static Pair *choose(const Pairing *pairing, int *count, Error *error) {
     return pairs;
 }
 
+bool pairing_note(Pairing *pairing, int condition, const Scene *scene, Error *error) {
+    Member *member = &pairing->members[condition];
+    for (int i = 0; i < COUNT_OF(shared); i++)
+        member->hashes[i] = hash_bytes(0, (const char *)scene + shared[i].offset, shared[i].size);
+    member->wanted = scene->pair_look.wanted;
+    if (!member->wanted)
+        return !pairing->design->from_pair ||
+               error_at_key(error, "pairs", "this is a pair's sidecar, so it needs a layout");
+    uint64_t rules_hash = hash_bytes(0, &scene->pair_rules, sizeof scene->pair_rules);
+    if (pairing->first < 0) {
+        pairing->first = condition;
+        pairing->rules = scene->pair_rules;
+        pairing->rules_hash = rules_hash;
+        pairing->blinding = scene->blinding;
+        // Now, so that too many are refused before every condition has been planned.
+        if (!pairing->design->from_sidecar &&
+            !(pairing->pairs = choose(pairing, &pairing->pair_count, error)))
+            return false;
+    }
+    return rules_hash == pairing->rules_hash ||
+           error_at_key(error, "pairs",
+                        "which, across, standard and identical hold for the whole design, so no "
+                        "factor may change them");
+}
+
 static bool check_fit(const Pairing *pairing, Pair pair, Error *error) {
     const Condition *conditions = pairing->design->conditions;
     for (int i = 0; i < COUNT_OF(shared); i++)
@@ -176,9 +183,5 @@ bool pairing_finish(const Pairing *pairing, Design *design, Error *error) {
     if (design->from_pair) return list_clips(pairing, &(Pair){0, 1}, 1, design, error);
     if (design->from_sidecar)
         return error_at_key(error, "pairs", "a sidecar is one clip; ask for pairs in the scene");
-    int count = 0;
-    Pair *pairs = choose(pairing, &count, error);
-    bool ok = pairs && list_clips(pairing, pairs, count, design, error);
-    free(pairs);
-    return ok;
+    return list_clips(pairing, pairing->pairs, pairing->pair_count, design, error);
 }

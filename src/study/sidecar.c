@@ -5,6 +5,7 @@
 #include "base/processor.h"
 #include "base/version.h"
 #include "media/clip_file.h"
+#include "media/image.h"
 #include "media/mp4.h"
 #include "media/png.h"
 #include "scene/json.h"
@@ -13,6 +14,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { CHANGES_LISTED = 4 };
 
@@ -32,13 +34,20 @@ void provenance_release(Provenance *provenance) {
     cJSON_Delete(provenance->input_hashes);
 }
 
-static bool add_inputs(cJSON *sidecar, const char *prefix, const cJSON *paths,
+// Only a video may be this large, so any other is refused without waiting for its hash.
+static bool is_huge(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_size > IMAGE_MAX_BYTES;
+}
+
+static bool add_inputs(cJSON *sidecar, const Design *design, const char *prefix, const cJSON *paths,
                        Provenance *provenance, Error *error) {
     if (!provenance->input_hashes) provenance->input_hashes = cJSON_CreateObject();
     for (const cJSON *setting = paths->child; setting; setting = setting->next) {
         const char *path = setting->valuestring;
         if (!member(provenance->input_hashes, path)) {
             Digest digest = {0};
+            if (is_huge(path) && !design_check_inputs(design, error)) return false;
             if (!file_digest(path, &digest, error)) return false;
             cJSON_AddStringToObject(provenance->input_hashes, path, hash_text(digest.hash).text);
         }
@@ -85,7 +94,7 @@ static bool add_second(cJSON *sidecar, const Design *design, const Clip *clip,
                        Provenance *provenance, Error *error) {
     Resolved *resolved = clip_resolve(design, clip, 1);
     add_condition(cJSON_AddObjectToObject(sidecar, "second"), resolved);
-    bool ok = add_inputs(sidecar, "second.", resolved->inputs, provenance, error);
+    bool ok = add_inputs(sidecar, design, "second.", resolved->inputs, provenance, error);
     resolved_destroy(resolved);
     return ok;
 }
@@ -99,7 +108,7 @@ cJSON *sidecar_plan(const Design *design, const Clip *clip, const Resolved *reso
     cJSON_AddNumberToObject(sidecar, "frames", clip->frames);
     cJSON_AddNumberToObject(sidecar, "fps", clip->shape.fps);
     cJSON_AddObjectToObject(sidecar, "inputs");
-    if (add_inputs(sidecar, "", resolved->inputs, provenance, error) &&
+    if (add_inputs(sidecar, design, "", resolved->inputs, provenance, error) &&
         (clip->source_count == 1 || add_second(sidecar, design, clip, provenance, error)) &&
         add_versions(sidecar, clip->encoding.format, provenance, error))
         return sidecar;
