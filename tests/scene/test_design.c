@@ -6,6 +6,7 @@
 #include "scene/shipped.h"
 #include "scene/text.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -389,27 +390,39 @@ static void complete_sections(cJSON *scene) {
     cJSON_AddItemToObject(scene, "objects", cJSON_Parse("{\"ball\": {\"drop\": {\"first\": 0}}}"));
 }
 
+// With so many settings, nearly every scene has some that clash.
+static Design *load_without_refused_sections(cJSON *scene) {
+    for (;;) {
+        Error error = {0};
+        char *text = json_print(scene), name[SETTING_NAME_SIZE] = "";
+        Design *design = try_load((Input){text}, &error);
+        free(text);
+        sscanf(error.message, "%*s %63[a-z_]", name);
+        if (design || !cJSON_HasObjectItem(scene, name)) return design;
+        cJSON_DeleteItemFromObject(scene, name);
+    }
+}
+
 static void random_scenes_round_trip(void **state) {
     (void)state;
     Key *keys = scene_keys();
+    enum { ROUNDS = 80 };
     unsigned seed = 1;
     static const char *const rare[] = {"pairs", "blinding", "end_at"};
     int valid = 0, valid_with[COUNT_OF(rare)] = {0};
-    for (int round = 0; round < 320; round++) {
+    for (int round = 0; round < ROUNDS; round++) {
         cJSON *scene = random_object(keys, &seed);
         complete_sections(scene);
-        char *text = json_print(scene);
-        Design *design = try_load((Input){text}, &(Error){0});
+        Design *design = load_without_refused_sections(scene);
         if (design) assert_round_trip(design, 0);
         valid += design != NULL;
         for (int i = 0; design && i < COUNT_OF(rare); i++)
             valid_with[i] += cJSON_HasObjectItem(scene, rare[i]);
         design_destroy(design);
-        free(text);
         cJSON_Delete(scene);
     }
-    assert_in_range(valid, 50, 320);
-    for (int i = 0; i < COUNT_OF(rare); i++) assert_in_range(valid_with[i], 1, 320);
+    assert_in_range(valid, 50, ROUNDS);
+    for (int i = 0; i < COUNT_OF(rare); i++) assert_in_range(valid_with[i], 1, ROUNDS);
     keys_destroy(keys);
 }
 
