@@ -237,6 +237,8 @@ Instruction decoder_decode(const Decoder *decoder, uint32_t word) {
     if (!found) return out;
     Operands operands = read_operands(decoder, found);
     const Mnemonic *mnemonic = mnemonic_find(found->mnemonic, operands.any_float);
+    // Capstone 5 names the hints that guard returns and branches, which these cores skip.
+    if (!mnemonic && (word & 0xfffff01f) == 0xd503201f) mnemonic = mnemonic_find("hint", false);
     if (mnemonic) {
         out.timing = (uint8_t)mnemonic->timing;
         out.flow = (uint8_t)mnemonic->flow;
