@@ -75,9 +75,17 @@ static int count_numbers(const Row *row) {
     return numbers;
 }
 
+// A spreadsheet's errors, such as #N/A and #DIV/0!, start as a comment does.
+static bool is_comment(Span line) {
+    if (*line.start != '#') return false;
+    size_t length = strspn(line.start + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    char next = line.start[1 + length];
+    return !(length && (next == '!' || next == '?')) && strncmp(line.start, "#N/A", 4) != 0;
+}
+
 // The separator that makes the line a row of data, or 0.
 static char separator_of(Span line) {
-    if (*line.start == '#') return 0;
+    if (is_comment(line)) return 0;
     for (const char *separator = "\t;|, "; *separator; separator++) {
         Row row;
         split(line, *separator, &row);
@@ -151,7 +159,7 @@ static void take_header(NumberTable *table, const Span *lines, int count, char s
 static bool add_row(NumberTable *table, Span line, int number, char separator, Error *error) {
     Row row;
     split(line, separator, &row);
-    if (!row.count || (line.start < line.end && *line.start == '#')) return true;
+    if (!row.count || is_comment(line)) return true;
     if (row.count > table->column_count)
         return error_set(error,
                          "%s:%d: this row has %d cells, but the table has %d columns; if those are "
@@ -176,7 +184,7 @@ static bool is_damaged_row(Span line, char separator, int column_count) {
     split(line, separator, &row);
     bool fits = separator == ' ' ? row.count == column_count
                                  : memchr(line.start, separator, line.end - line.start) != NULL;
-    return fits && *line.start != '#' && count_numbers(&row) > 0;
+    return fits && !is_comment(line) && count_numbers(&row) > 0;
 }
 
 static bool parse(const char *text, NumberTable *table, Error *error) {

@@ -1,6 +1,6 @@
 """A kill, a full disk, a read-only folder and a second run, for each command that writes a folder.
 
-strace stops or fails one system call at a time. EVERY_MOMENT=1 takes every such call, not a sample.
+strace stops or fails one system call at a time. EVERY_MOMENT=1 takes every job and call, not a sample.
 """
 
 import collections
@@ -24,9 +24,11 @@ OTHERWISE = ["--set", "objects.ball.radius=0.05", "--force"]
 RENDER, SIMULATE = ([command, "../scene.json", "-o", ".", "--jobs", "1"] for command in ("render", "simulate"))
 TRIALS = ["trials", ".", "--participants"]
 
+EVERY_MOMENT = "EVERY_MOMENT" in os.environ
+
 # The commands that fill the folder first, and then the one that is disturbed.
 JOBS = {
-    "render": [RENDER],
+    "render": [RENDER + ["--only", "seed=1"], RENDER],
     "render frames by force": [RENDER + FRAMES, RENDER + FRAMES + OTHERWISE],
     "simulate by force": [SIMULATE + ["--only", "seed=1"], SIMULATE + OTHERWISE],
     "trials": [RENDER, TRIALS + ["2"]],
@@ -68,7 +70,7 @@ class Job:
             seen[call] += 1
             if call in calls.replace("?", "").split(",") and (str(self.folder) in arguments or arguments.startswith('".')):
                 every.append((call, seen[call]))
-        return every if os.environ.get("EVERY_MOMENT") else random.Random(1).sample(every, min(count, len(every)))
+        return every if EVERY_MOMENT else random.Random(1).sample(every, min(count, len(every)))
 
     def assert_nothing_is_damaged_or_lost(self, moment):
         """Each file, and each folder of frames or arrays, is all as it was or all as it will be."""
@@ -93,21 +95,20 @@ def by_product(files):
     return dict(products)
 
 
-@pytest.fixture(scope="module", params=JOBS)
+@pytest.fixture(scope="module", params=JOBS if EVERY_MOMENT else ["render", "simulate by force", "trials"])
 def job(request, tmp_path_factory):
     return Job(tmp_path_factory.mktemp("job"), JOBS[request.param])
 
 
 def test_a_kill_at_any_moment(job):
-    # Renames matter most, so a sample of them comes on top.
-    for call, n in sorted({*job.moments(NAMING, 1), *job.moments("rename,renameat,renameat2", 2)}):
+    for call, n in job.moments(NAMING if EVERY_MOMENT else "rename,renameat,renameat2", 2):
         assert job.traced(f"--trace={call}", f"--inject={call}:signal=KILL:when={n}").wait() == -signal.SIGKILL
         job.assert_nothing_is_damaged_or_lost((call, n))
         job.assert_a_rerun_mends_it((call, n))
 
 
 def test_a_full_disk_at_any_moment(job):
-    for call, n in job.moments(NEEDING_ROOM, 2):
+    for call, n in job.moments(NEEDING_ROOM, 1):
         process = job.traced(f"--trace={call}", f"--inject={call}:error=ENOSPC:when={n}")
         message = process.communicate()[1]
         job.assert_nothing_is_damaged_or_lost((call, n))

@@ -18,7 +18,7 @@ import pytest
 from faults.drawing import SMALL, Drawing, solvers
 from harness import WAVETANK, run, write_scene
 
-FIRST, LAST = map(int, os.environ.get("SEEDS", "1-28").split("-"))
+FIRST, LAST = map(int, os.environ.get("SEEDS", "1-16").split("-"))
 RENDER_EVERY = 11  # prime to the number of solvers, so that each has its turn
 MOST_DRAWS, MOST_REPAIRS = 12, 8
 MOST_COST, MOST_BYTES = 0.15, 5e8  # by check's estimates

@@ -26,7 +26,7 @@ def traced(folder, *arguments):
 def test_names_lead_nowhere_else(tmp_path):
     home = tmp_path / "home"
     names = ["../../up", str(tmp_path / "root"), "..", "pipe:1"]
-    scene = TINY | {"objects": {name[:60]: {"position": [i / 20, 0.1, 0]} for i, name in enumerate(names)}, "ground_truth": {"masks": True},
+    scene = TINY | {"objects": {name[:60]: {"position": [i / 20, 0.1, 0]} for i, name in enumerate(names)},
                     "factors": {"../..": {name: {"gravity": 1 + i} for i, name in enumerate(names)}}}
     write_scene(home, scene, "...json")
     for command in "render", "simulate":

@@ -81,6 +81,8 @@ def test_a_moving_head_sees_what_a_still_one_would(tmp_path):
         ("time,x,y,z\n0,0,420,420\n1,0,420,420\n", "x (mm)"),
         (rows("time,x,y,z", np.arange(20) * 16, np.ones((20, 3))), "time (ms)"),
         ("time,x,y,z\n0,lost,lost,lost\n1,0,1,1\n3,0,1,1\n", "head.csv:2: column 2"),
+        ("time,x,y,z\n#DIV/0!,0,1,1\n1,0,1,1\n3,0,1,1\n", "head.csv:2: column 1"),
+        ("time,x,y,z\n0,0,1,1\n# A remark\n#N/A,0,1,1\n3,0,1,1\n", "head.csv:4: column 1"),
         ("time,x (in),y,z\n0,0,1,1\n", "unknown unit"),
     ],
 )
