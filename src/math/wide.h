@@ -94,6 +94,25 @@ static inline Wide wide_sqrt(Wide value) {
 #endif
 }
 
+// Each lane's own number.
+static inline Wide wide_lanes(void) {
+    return wide_load(
+        (const float[WIDE_MAX_LANES]){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15});
+}
+
+// A bit for each lane of a comparison, the first lowest.
+static inline unsigned wide_bits(WideInt mask) {
+#if WIDE_LANES == 16
+    return _mm512_movepi32_mask((__m512i)mask);
+#elif defined(WIDE_X86)
+    return WIDE_X86(movemask)((Wide)mask);
+#else
+    unsigned bits = 0;
+    for (int lane = 0; lane < WIDE_LANES; lane++) bits |= mask[lane] & 1u << lane;
+    return bits;
+#endif
+}
+
 // Rounds to a multiple of about 1e-19, so that a fading value never turns denormal, which is slow.
 // Processors' flush-to-zero modes would not agree with each other.
 static inline Wide wide_flush(Wide value) {

@@ -44,7 +44,8 @@ static bool compile(Layers *layers, Sight sight, Error *error) {
 Layers *layers_create(Solids *solids, const Look *look, Error *error) {
     Layers *layers = memory_alloc(1, sizeof *layers);
     const Cues *cues = &look->texture.cues;
-    bool shows_liquid = solids->setup->wet && !solids->setup->for_truth;
+    bool shows_liquid =
+        (solids->setup->wet || solids->setup->has_free) && !solids->setup->for_truth;
     *layers = (Layers){.solids = solids,
                        .has = {true, shows_liquid && (cues->reflection || cues->highlights),
                                shows_liquid && solids->setup->see_through},

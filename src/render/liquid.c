@@ -72,7 +72,7 @@ Liquid *liquid_create(const Setup *setup, const RendererParams *params, Error *e
     // Caustics show the curvature, which is faceted unless the surface is as fine as their rays.
     if (has_caustics) refine_until(liquid, fmaxf(field->size[0], field->size[1]) / 200);
     if (setup->for_truth) return liquid; // which has a pass of its own
-    if (compile(liquid, texture_is_clear(texture), error) &&
+    if ((!setup->wet || compile(liquid, texture_is_clear(texture), error)) &&
         (!has_caustics ||
          (liquid->caustics = caustics_create(setup, texture, liquid->material.defines, error))))
         return liquid;
@@ -101,6 +101,10 @@ void liquid_expect_view(Liquid *liquid, const ViewBlock *view) {
     refine_until(liquid, MAX_PIXELS_PER_TEXEL * view->pixel_angle * glms_vec3_norm(nearest));
     vec3s footprint = projection_footprint(view, GLMS_VEC2_ZERO, GLMS_VEC2_ONE);
     liquid->footprint = fminf(liquid->footprint, glms_vec3_max(footprint));
+}
+
+const char *liquid_defines(const Liquid *liquid) {
+    return liquid->material.defines;
 }
 
 bool liquid_moves_by_itself(const Liquid *liquid) {

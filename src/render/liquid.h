@@ -7,7 +7,7 @@
 
 typedef struct Liquid Liquid;
 
-// `setup` must outlive the liquid.
+// `setup` must outlive the liquid. Unless that is wet, the liquid can do all but draw.
 Liquid *liquid_create(const Setup *setup, const RendererParams *params, Error *error);
 void liquid_destroy(Liquid *liquid);
 
@@ -22,6 +22,9 @@ static inline void liquid_expect_path(Liquid *liquid, const HeadPath *path, EyeP
         liquid_expect_view(liquid, &view);
     }
 }
+
+// Those that shaders/liquid.glsl lists.
+const char *liquid_defines(const Liquid *liquid);
 
 // Whether equal snapshots at different times look different.
 bool liquid_moves_by_itself(const Liquid *liquid);

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "render/bodies.h"
+#include "render/free_liquid.h"
 #include "render/layers.h"
 #include "render/liquid.h"
 #include "render/program.h"
@@ -35,7 +36,8 @@ typedef struct {
 struct Renderer {
     Setup setup;
     Stage *stage;
-    Liquid *liquid; // NULL in a dry scene
+    Liquid *liquid;   // NULL without a height field
+    FreeLiquid *free; // NULL without particles
     Bodies *bodies;
     Streaks *streaks; // NULL without rain
     View *views;
@@ -51,6 +53,8 @@ Renderer *renderer_create(const RendererParams *params, Error *error) {
     if ((renderer->stage = stage_create(setup, params->look, error)) &&
         (renderer->bodies = bodies_create(setup, params->look, error)) &&
         (!setup->wet || (renderer->liquid = liquid_create(setup, params, error))) &&
+        (!setup->has_free ||
+         (renderer->free = free_liquid_create(setup, params, renderer->liquid, error))) &&
         (params->first->rain.drops_per_second == 0 ||
          (renderer->streaks = streaks_create(setup, params->first, error))) &&
         gl_check(error))
@@ -72,6 +76,7 @@ void renderer_destroy(Renderer *renderer) {
     }
     free(renderer->views);
     streaks_destroy(renderer->streaks);
+    free_liquid_destroy(renderer->free);
     liquid_destroy(renderer->liquid);
     bodies_destroy(renderer->bodies);
     stage_destroy(renderer->stage);
@@ -100,6 +105,7 @@ bool renderer_add_view(Renderer *renderer, const HeadPath *path, EyePlace eye, E
         view->backdrop = texture_create(GL_RGBA8, eye.place.width, eye.place.height, false);
     if (!view->additive) view->behind.picture = view->backdrop;
     if (renderer->liquid) liquid_expect_path(renderer->liquid, path, eye);
+    if (renderer->free) free_liquid_expect_path(renderer->free, path, eye);
     bool is_redrawn =
         head_moves(&path->camera->head) || renderer->setup.moves || view->behind.picture;
     if (is_redrawn && !stage_expect_redrawing(renderer->stage, error)) return false;
@@ -123,8 +129,9 @@ void renderer_set_backdrop(Renderer *renderer, int index, const Picture *picture
 
 void renderer_show(Renderer *renderer, const Snapshot *snapshot) {
     renderer->time = snapshot->time;
-    bool timed =
-        renderer->streaks || (renderer->liquid && liquid_moves_by_itself(renderer->liquid));
+    bool timed = renderer->streaks ||
+                 (renderer->liquid && liquid_moves_by_itself(renderer->liquid)) ||
+                 (renderer->free && free_liquid_moves_by_itself(renderer->free));
     size_t skipped = timed ? 0 : offsetof(Snapshot, pool);
     uint64_t instant = hash_bytes(0, (const char *)snapshot + skipped, snapshot->bytes - skipped);
     if (instant == renderer->instant) return;
@@ -133,9 +140,11 @@ void renderer_show(Renderer *renderer, const Snapshot *snapshot) {
     setup_follow(&renderer->setup, snapshot);
     if (renderer->streaks) streaks_update(renderer->streaks, snapshot);
     float waterline = renderer->liquid ? liquid_update(renderer->liquid, snapshot) : -INFINITY;
+    if (renderer->free) free_liquid_update(renderer->free, snapshot);
     bodies_update(renderer->bodies, snapshot, waterline);
     bodies_bind(renderer->bodies, true);
     if (renderer->liquid) liquid_light(renderer->liquid);
+    if (renderer->free) free_liquid_light(renderer->free);
 }
 
 // Whether the head or the pool has moved. If so, the view follows, and `stale` is where its stage
@@ -181,16 +190,20 @@ static void draw_instant(Renderer *renderer, View *view) {
     view->drawn = view->shadows;
 
     lights_bind(&renderer->setup.pool_lights);
+    if (renderer->liquid) liquid_bind(renderer->liquid);
+    if (renderer->liquid || renderer->free) bodies_prepare(renderer->bodies, &view->block);
     if (renderer->liquid) {
-        liquid_bind(renderer->liquid);
-        bodies_prepare(renderer->bodies, &view->block);
         liquid_draw(renderer->liquid, &view->block, &view->shaded, &view->frame, renderer->bodies);
         damage_add(&view->drawn, liquid_bounds(renderer->liquid, &view->block));
     }
+    if (renderer->free)
+        damage_add(&view->drawn, free_liquid_draw_deep(renderer->free, &view->block, &view->shaded,
+                                                       &view->frame));
     if (renderer->streaks)
         damage_add(&view->drawn, streaks_draw(renderer->streaks, &view->block, &view->frame));
     bodies_draw(renderer->bodies, &view->block, &view->frame);
     bodies_cover(renderer->bodies, &view->block, &view->drawn);
+    if (renderer->free) free_liquid_draw_loose(renderer->free, &view->frame);
 }
 
 static void read_back(const View *view, Rect rect, Picture *frame, Damage *damage) {
@@ -225,6 +238,7 @@ bool renderer_draw(Renderer *renderer, int index, Picture *frame, Damage *damage
 
     gl.BindBufferBase(GL_UNIFORM_BUFFER, BLOCK_VIEW, view->buffer);
     stage_bind(renderer->stage);
+    if (renderer->free) free_liquid_bind(renderer->free);
     if (!view->started || (view->backdrop_is_new && !view->additive))
         stale = target_rect(&view->stage);
     if (!rect_is_empty(stale)) draw_stage(renderer, view, stale);

@@ -27,11 +27,13 @@ static LayoutBlock lay_out(const Look *look, const Pool *pool) {
 }
 
 Setup setup_create(const Look *look, const Image *environment, const Snapshot *first) {
+    bool has_free = first->particles.capacity > 0;
     Setup setup = {
         .layout = lay_out(look, &first->pool),
         .room_lights = lights_create(&look->lighting, environment),
         .wet = first->field_count > 0,
-        .see_through = first->field_count > 0 && texture_is_clear(&look->texture),
+        .has_free = has_free,
+        .see_through = (first->field_count > 0 || has_free) && texture_is_clear(&look->texture),
         .pool = first->pool,
         .walls = walls_create(&first->pool),
         .ground = ground_create(first),
@@ -124,12 +126,13 @@ GLuint setup_program(const Setup *setup, const Lights *lights, const char *verte
     const Walls *walls = setup->is_shaped ? &setup->walls : &(Walls){0};
     int solid_count = setup->body_count ? setup->solid_count : 0;
     char *solids = define_solids(setup, lights, solid_count, defines);
-    char *shape = memory_printf(
-        "#define SHAPED %d\n#define GROUND %d\n#define OPEN %d\n#define MOVES %d\n"
-        "#define SEGMENTS %d\n#define CIRCLES %d\n#define OWN_SEGMENTS %d\n"
-        "#define OWN_CIRCLES %d\n#define MAX_CIRCLES %d\n%s",
-        setup->is_shaped, setup->ground != NULL, setup->is_open, setup->moves, walls->segments,
-        walls->circles, walls->own_segments, walls->own_circles, MAX_CIRCLES, solids);
+    char *shape =
+        memory_printf("#define SHAPED %d\n#define GROUND %d\n#define OPEN %d\n#define MOVES %d\n"
+                      "#define SEGMENTS %d\n#define CIRCLES %d\n#define OWN_SEGMENTS %d\n"
+                      "#define OWN_CIRCLES %d\n#define MAX_CIRCLES %d\n#define FREE %d\n%s",
+                      setup->is_shaped, setup->ground != NULL, setup->is_open, setup->moves,
+                      walls->segments, walls->circles, walls->own_segments, walls->own_circles,
+                      MAX_CIRCLES, setup->has_free ? 1 + setup->see_through : 0, solids);
     char *all = memory_printf(
         "#define LAMP_COUNT %d\n#define SPOT_LAMPS %uu\n#define AREA_LAMPS %uu\n"
         "#define SKY %d\n#define ENVIRONMENT %d\n#define MAX_BODIES %d\n#define WET %d\n"

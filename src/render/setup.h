@@ -17,7 +17,9 @@ typedef struct {
     int solid_count;                // the boxes and meshes among them,
     uint64_t solid_bodies;          // and a bit for each
     bool is_shaped, is_open, moves; // as shaders/uniforms.glsl means them
-    bool wet, see_through, has_brick;
+    bool wet;                       // with a height field
+    bool has_free;                  // liquid that is no height field
+    bool see_through, has_brick;
     bool brick_is_tall; // enough to hide some of the liquid
     bool for_truth;     // its shaders give ground truth in place of colour
 } Setup;

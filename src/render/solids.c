@@ -80,7 +80,7 @@ static SolidBlock block_of(const Solid *solid) {
 
 // The mean height of the liquid in the cell that holds a place.
 static float level_at(const Snapshot *snapshot, vec3s place) {
-    float level = snapshot->field_count ? 0 : -1e9f;
+    float level = snapshot->field_count || snapshot->particles.capacity ? 0 : -1e9f;
     for (int i = snapshot->field_count - 1; i >= 0; i--) {
         const HeightField *field = &snapshot->fields[i];
         int cell[2];

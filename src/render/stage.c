@@ -3,6 +3,7 @@
 #include "render/stage.h"
 
 #include "base/memory.h"
+#include "render/caustics.h"
 #include "render/mesh.h"
 #include "render/patterns.h"
 #include "render/program.h"
@@ -97,10 +98,15 @@ static GLuint upload_sheet(void) {
 static GLuint compile(const Setup *setup, const Part *part, int index, Error *error) {
     static const int labels[PART_COUNT] = {LABEL_POOL, LABEL_POOL, LABEL_POOL, LABEL_BRICK,
                                            LABEL_SHEET};
+    bool is_tiled = index == PART_INSIDE && setup->see_through && !setup->wet && !setup->for_truth;
+    char *maps = caustics_defines(&setup->layout);
     char *defines = memory_printf(
-        "#define LABEL %d\n#define GLOSSY %d\n#define SHEET %d\n#define INSIDE %d\n#define BED %d",
+        "#define LABEL %d\n#define GLOSSY %d\n#define SHEET %d\n#define INSIDE %d\n#define BED %d\n"
+        "#define TILED %d\n%s",
         labels[index], index == PART_BRICK, index == PART_SHEET,
-        index == PART_INSIDE || index == PART_BED, index == PART_BED);
+        index == PART_INSIDE || index == PART_BED, index == PART_BED, is_tiled,
+        is_tiled ? maps : "");
+    free(maps);
     GLuint program = setup_program(setup, part->lights, "stage_vertex", "stage", defines, error);
     free(defines);
     return program;

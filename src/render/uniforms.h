@@ -31,7 +31,10 @@ enum {
     UNIT_MIRRORED,
     UNIT_REFRACTED,
     UNIT_SLOPES,
-    UNIT_NEAREST
+    UNIT_NEAREST,
+    UNIT_ENTRIES,                   // three, as in peel.h
+    UNIT_PEELED = UNIT_ENTRIES + 3, // four
+    UNIT_BEHIND = UNIT_PEELED + 4
 };
 
 typedef struct {

@@ -1,6 +1,8 @@
 // What a clear liquid shows beneath its surface: tiles and sunken bodies, dimmed by Beer and Lambert.
 
-const float JOINT = .09; // as a share of a tile
+#include "tiles"
+
+float liquid_level = 0.; // from which depths count
 
 // What a block of pixels shares.
 struct Depths {
@@ -57,7 +59,7 @@ float lamplight_on_basin(int lamp, vec3 point, vec3 normal, Incoming seen) {
 #endif
 
 vec3 light_on_basin(vec3 point, Illumination lit) {
-    float depth = max(-point.y, 0.), on_wall = saturate((point.y - floor_under(point.xz)) / softness_at(point));
+    float depth = max(liquid_level - point.y, 0.), on_wall = saturate((point.y - floor_under(point.xz)) / softness_at(point));
 #if SHAPED
     // The light changes gradually at a wall's foot, which need not follow the rows of blocks.
     float fillet = 3. * softness_at(point), shore = shore_distance(point.xz);
@@ -119,7 +121,7 @@ void find_body(inout Depths depths, vec3 point, vec3 through, Illumination lit) 
     }
     depths.toward_lamps = normalize(depths.toward_lamps);
     depths.body_glow = glow_from_tiles(depths.body_lamplight);
-    float depth = max(-point.y - through.y * path, 0.);
+    float depth = max(liquid_level - point.y - through.y * path, 0.);
     depths.body.color *= emerging * exp(-(depth / ROOM_COSINE) * (absorption + .25 * turbidity) - path * (absorption + turbidity));
     depths.body_haze = haze_along(path);
 }
@@ -143,17 +145,6 @@ Depths depths_at(vec3 point, vec3 through, Illumination lit, vec2 across, vec2 d
     depths.still_haze = still_haze(point);
 #endif
     return depths;
-}
-
-vec3 tiles_at(vec2 place, vec2 blur) {
-    vec2 tiles = place * tiles_a_metre + .5, joint = floor(tiles), offset = tiles - joint - .5;
-    // Once a pixel spans a tile, only the mean is left.
-    vec2 lost = clamp(2. * blur - 1., 0., 1.);
-    vec2 grout = mix(vec2(stripe(offset.x, JOINT / 2., blur.x), stripe(offset.y, JOINT / 2., blur.y)), vec2(JOINT), lost);
-    vec2 tile = floor(place * tiles_a_metre);
-    float mixed = dot(tile, vec2(.7548777, .5698403)), chance = fract(fract(mixed) * (tile.x - tile.y + 31.7) * 7.13);
-    float shade = 1. - tile_variation * mix(chance, .5, max(lost.x, lost.y));
-    return mix(grout_color, tile_color * shade, (1. - grout.x) * (1. - grout.y));
 }
 
 // `scattered` is what an opaque liquid would show here. Haze is found for each pixel, since by a wall

@@ -1,6 +1,8 @@
+#include "free_depth"
+
 // The share of a pixel at a point of a body that the liquid leaves in view. The point moves by `across`
 // and `down` from one pixel to the next, and `pixel` is a pixel's width there.
-float above_liquid(vec3 point, vec3 across, vec3 down, float pixel) {
+float above_field(vec3 point, vec3 across, vec3 down, float pixel) {
 #if WET
     vec3 ray = normalize(point - eye);
     float crest = search_surface(ray);
@@ -12,4 +14,8 @@ float above_liquid(vec3 point, vec3 across, vec3 down, float pixel) {
 #else
     return 1.;
 #endif
+}
+
+float above_liquid(vec3 point, vec3 across, vec3 down, float pixel) {
+    return above_field(point, across, down, pixel) * before_deep_liquid(point, across, down);
 }

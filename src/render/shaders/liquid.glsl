@@ -14,6 +14,13 @@
 #include "depths"
 #endif
 
+// LOOSE liquid is drawn after the solids, whose mirror images are gone by then.
+#if SOLIDS && !SUNKEN && !defined(LOOSE)
+#define MIRRORS_SOLIDS 1
+#else
+#define MIRRORS_SOLIDS 0
+#endif
+
 // What one pixel sees of the surface.
 struct Facet {
     vec3 point, normal, mirrored, through;
@@ -25,10 +32,10 @@ struct Facet {
 };
 
 // `found` is as surface_at gives it, and `ray` has unit length.
-Facet facet_at(vec2 place, vec3 found, vec3 ray) {
+Facet facet_facing(vec2 place, vec3 found, vec3 normal, vec3 ray) {
     Facet facet;
     facet.point = vec3(place.x, found.z, place.y);
-    facet.normal = vec3(-found.x, 1, -found.y) * inversesqrt(1. + dot(found.xy, found.xy));
+    facet.normal = normal;
     float cosine = max(-dot(ray, facet.normal), 0.);
     facet.mirrored = ray + 2. * cosine * facet.normal;
     facet.reflectance = fresnel(METAL != 0 ? 1.1 : refractive_index, cosine);
@@ -55,6 +62,10 @@ Facet facet_at(vec2 place, vec3 found, vec3 ray) {
     return facet;
 }
 
+Facet facet_at(vec2 place, vec3 found, vec3 ray) {
+    return facet_facing(place, found, vec3(-found.x, 1, -found.y) * inversesqrt(1. + dot(found.xy, found.xy)), ray);
+}
+
 // What changes slowly enough for a block of pixels to share.
 struct Patch {
     Illumination lit;
@@ -64,7 +75,7 @@ struct Patch {
 #if CLEAR
     Depths depths;
 #endif
-#if SOLIDS && !SUNKEN
+#if MIRRORS_SOLIDS
     Meeting mirrored_solid;
 #endif
 };
@@ -112,7 +123,7 @@ Patch patch_at(vec3 point, vec3 mirrored, vec3 through, Change across, Change do
 #if CLEAR
     around.depths = depths_at(point, through, around.lit, across.place, down.place);
 #endif
-#if SOLIDS && !SUNKEN
+#if MIRRORS_SOLIDS
     around.mirrored_solid = Meeting(meet_solids(point, mirrored, softness_at(point)).path, -1.);
 #endif
     return around;
@@ -151,23 +162,30 @@ vec3 toned(vec3 light) {
     return light;
 }
 
-// For a lit facet.
-vec3 liquid_light(Facet facet, Patch around) {
-    vec3 color = color_at(facet.place, around.pattern_blur);
-#if METAL
-    vec3 base = vec3(0), reflectance = mix(color, vec3(1), facet.reflectance);
-#else
-    vec3 base = color * facet.diffuse;
+// For a lit facet: the light from within the liquid, or a metal's colour.
+vec3 inner_light(Facet facet, Patch around) {
+    vec3 light = color_at(facet.place, around.pattern_blur) * (METAL != 0 ? vec3(1) : facet.diffuse);
 #if CLEAR
-    base = depths_light(around.depths, facet.point, facet.through, max(facet.path, 0.), facet.place, base);
+    light = depths_light(around.depths, facet.point, facet.through, max(facet.path, 0.), facet.place, light);
 #endif
-    vec3 reflectance = vec3(facet.reflectance);
+    return light;
+}
+
+vec3 under_surface(vec3 inner, Facet facet, Patch around) {
+#if METAL
+    vec3 base = vec3(0), reflectance = mix(inner, vec3(1), facet.reflectance);
+#else
+    vec3 base = inner, reflectance = vec3(facet.reflectance);
 #endif
     around.lit.open_sky *= saturate(facet.clearance);
     vec3 light = coated(base, around.lit, facet.mirrored, reflectance, around.blur);
-#if SOLIDS && !SUNKEN
+#if MIRRORS_SOLIDS
     vec4 image = layer_along(mirrored_layer, facet.point, facet.mirrored, around.mirrored_solid);
     light = mix(light, base, image.a) + REFLECTION * reflectance * (image.rgb - image.a * base);
 #endif
     return toned(light);
+}
+
+vec3 liquid_light(Facet facet, Patch around) {
+    return under_surface(inner_light(facet, around), facet, around);
 }

@@ -1,4 +1,5 @@
-// The SHEET, the GLOSSY brick, the pool's walls, INSIDE and out, and its BED.
+// The SHEET, the GLOSSY brick, the pool's walls, INSIDE and out, and its BED. Where clear liquid comes
+// and goes, the inside is TILED up to the still level.
 #if !INSIDE
 #define OUTSIDE_POOL
 #endif
@@ -7,6 +8,10 @@
 #include "color"
 #include "shadows"
 #include "lighting"
+#if TILED
+#include "basin"
+#include "tiles"
+#endif
 #if TRUTH
 #include "truth"
 #endif
@@ -100,6 +105,11 @@ void main() {
     vec3 albedo = ground_color(point.xz + point.y * (1. - facing.y) * facing.xz, .5 * (length(dFdx(point)) + length(dFdy(point))));
 #else
     vec3 albedo = SHEET == 1 ? sheet_color(room_point(point).xz) : color;
+#endif
+#if TILED
+    vec2 place = unfolded(point), across = dFdx(place), down = dFdy(place);
+    vec3 tiles = tiles_at(place, sqrt(across * across + down * down + 1e-14) * tiles_a_metre);
+    albedo = mix(albedo, tiles, saturate(.5 - point.y / (fwidth(point.y) + 1e-9)));
 #endif
     Illumination lit = illumination_of_face(normal);
 #if GLOSSY

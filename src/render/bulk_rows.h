@@ -1,0 +1,22 @@
+// The bulk's kernels. Counts are multiples of WIDE_MAX_LANES.
+#pragma once
+
+#include "math/isa.h"
+
+#include <stddef.h>
+
+WIDE_DECLARE(void, bulk_multiply, (float *values, const float *factors, int count));
+
+// By 3 or 9 symmetric weights, of which the middle one falls on `from`.
+WIDE_DECLARE(void, bulk_blur,
+             (const float *from, ptrdiff_t step, const float *weights, int taps, int count,
+              float *to));
+
+// From the two blurs of the counts and the votes. The broad count becomes the fill that a flat
+// surface would give, the narrow count what the true fill adds, and the narrow votes its square.
+WIDE_DECLARE(void, bulk_split,
+             (float *narrow, float *narrow_votes, float *broad, const float *broad_votes,
+              int count));
+
+// Adds the detail where its mean square is more than grain.
+WIDE_DECLARE(void, bulk_join, (float *fill, const float *detail, const float *discord, int count));

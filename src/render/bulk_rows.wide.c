@@ -1,0 +1,58 @@
+#include "render/bulk_rows.h"
+
+#include "math/wide.h"
+
+static const float GRAIN = 0.0006f; // the mean square of detail of which half is kept
+
+static Wide within(Wide value, float least, float most) {
+    return wide_min(wide_max(value, wide_splat(least)), wide_splat(most));
+}
+
+void WIDE(bulk_multiply)(float *values, const float *factors, int count) {
+    for (int i = 0; i < count; i += WIDE_LANES)
+        wide_store(values + i, wide_load(values + i) * wide_load(factors + i));
+}
+
+WIDE_INLINE void blur(const float *from, ptrdiff_t step, const float *restrict weights, int half,
+                      int count, float *restrict to) {
+    for (int i = 0; i < count; i += WIDE_LANES) {
+        Wide sum = wide_load(from + i) * weights[half];
+        WIDE_UNROLL
+        for (int tap = 1; tap <= half; tap++)
+            sum += (wide_load(from + i - tap * step) + wide_load(from + i + tap * step)) *
+                   weights[half + tap];
+        wide_store(to + i, sum);
+    }
+}
+
+void WIDE(bulk_blur)(const float *from, ptrdiff_t step, const float *weights, int taps, int count,
+                     float *to) {
+    if (taps == 3)
+        blur(from, step, weights, 1, count, to);
+    else
+        blur(from, step, weights, 4, count, to);
+}
+
+void WIDE(bulk_split)(float *narrow, float *narrow_votes, float *broad, const float *broad_votes,
+                      int count) {
+    for (int i = 0; i < count; i += WIDE_LANES) {
+        // The edge of a normal distribution, made half as wide, to within 0.005.
+        Wide share = wide_load(broad + i) / (wide_load(broad_votes + i) + 1e-5f);
+        Wide t = within((share - 0.5f) * (1 / 0.47f), -1, 1), squared = t * t;
+        Wide flat = 0.5f + t * (15 + squared * (3 * squared - 10)) * (1.f / 16);
+        Wide votes = wide_load(narrow_votes + i);
+        Wide detail = (wide_min(wide_load(narrow + i), votes) - flat * votes) / (votes + 0.03f);
+        detail = wide_flush(detail);
+        wide_store(broad + i, flat);
+        wide_store(narrow + i, detail);
+        wide_store(narrow_votes + i, wide_flush(detail * detail));
+    }
+}
+
+void WIDE(bulk_join)(float *fill, const float *detail, const float *discord, int count) {
+    for (int i = 0; i < count; i += WIDE_LANES) {
+        Wide power = wide_flush(wide_load(discord + i) * (1 / GRAIN)) + 1e-6f;
+        power *= power * power;
+        wide_store(fill + i, wide_load(fill + i) + wide_load(detail + i) * power / (power + 1));
+    }
+}

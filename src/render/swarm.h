@@ -1,0 +1,50 @@
+// The particles that are drawn, and the solids among them. Lengths here, and in all that makes a
+// surface from a swarm, are in spacings: the side of a particle's cube. Heights count from the
+// floor.
+#pragma once
+
+#include "render/growing.h"
+#include "render/liquid_mesh.h"
+#include "render/projection.h"
+
+typedef struct {
+    vec3s point;
+    int slot;
+} Member;
+
+// A body, as far as the surface needs it.
+typedef struct {
+    mat4s to_own;
+    vec3s half;
+    bool is_box; // or else an ellipsoid
+    Box bounds;
+} Barrier;
+
+// Start from zero. It points into the snapshot.
+typedef struct {
+    const Snapshot *snapshot;
+    float spacing, floor_y; // in metres
+    float rim;
+    GROWING(Member) members;
+    Box bounds;
+    int barrier_count;
+    Barrier barriers[MAX_BODIES];
+} Swarm;
+
+// `rim_top` is in metres.
+void swarm_gather(Swarm *swarm, const Snapshot *snapshot, float rim_top);
+
+static inline vec3s swarm_in_pool(const Swarm *swarm, vec3s point) {
+    return glms_vec3_muladds(point, swarm->spacing, (vec3s){{0, swarm->floor_y, 0}});
+}
+
+// How far a point is from the walls, or from a body. Negative within them.
+float swarm_wall_clearance(const Swarm *swarm, vec3s point);
+float barrier_clearance(const Barrier *barrier, vec3s point);
+
+// Whether swarm_confine may change a vertex within `reach` of the point.
+bool swarm_is_near_solids(const Swarm *swarm, vec3s point, float reach);
+
+// The surface is made as if it went on into solids, so that it meets them squarely. This brings a
+// vertex back to `overhang` past the walls, and returns whether it is out of sight.
+bool swarm_confine(const Swarm *swarm, LiquidVertex *vertex, float overhang);
