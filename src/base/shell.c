@@ -44,12 +44,7 @@ MassProperties shell_mass_properties(const Shell *shell) {
     }
     Vector center = scaled(moment, 1 / volume);
     matrix_add_square(&spread, center, -volume);
-    MassProperties mass = {.volume = volume, .center = plus(apex, center)};
-    for (int axis = 0; axis < 3; axis++) {
-        mass.inertia.rows[axis] = scaled(spread.rows[axis], -1);
-        mass.inertia.rows[axis].at[axis] += spread.rows[0].x + spread.rows[1].y + spread.rows[2].z;
-    }
-    return mass;
+    return (MassProperties){volume, plus(apex, center), inertia_from_spread(&spread)};
 }
 
 void shell_fit(Shell *shell, double length) {

@@ -82,6 +82,10 @@ static inline double largest_part(Vector a) {
     return greater(greater(a.x, a.y), a.z);
 }
 
+static inline double least_part(Vector a) {
+    return lesser(lesser(a.x, a.y), a.z);
+}
+
 static inline double dot(Vector a, Vector b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
@@ -124,12 +128,45 @@ static inline void matrix_add_square(Matrix *m, Vector a, double weight) {
         m->rows[row] = plus_scaled(m->rows[row], a, weight * a.at[row]);
 }
 
-static inline Matrix symmetric_inverse(const Matrix *m) {
+static inline Matrix unit_matrix(void) {
+    return (Matrix){{vector(1, 0, 0), vector(0, 1, 0), vector(0, 0, 1)}};
+}
+
+static inline Matrix matrix_transposed(const Matrix *m) {
+    return (Matrix){{matrix_column(m, 0), matrix_column(m, 1), matrix_column(m, 2)}};
+}
+
+// b, then a.
+static inline Matrix matrix_product(const Matrix *a, const Matrix *b) {
+    return (Matrix){
+        {matrix_undo(b, a->rows[0]), matrix_undo(b, a->rows[1]), matrix_undo(b, a->rows[2])}};
+}
+
+static inline double matrix_determinant(const Matrix *m) {
+    return dot(m->rows[0], cross(m->rows[1], m->rows[2]));
+}
+
+// A body's inertia, from the sum of its masses times their places' squares.
+static inline Matrix inertia_from_spread(const Matrix *spread) {
+    Matrix inertia;
+    for (int axis = 0; axis < 3; axis++) {
+        inertia.rows[axis] = scaled(spread->rows[axis], -1);
+        inertia.rows[axis].at[axis] += spread->rows[0].x + spread->rows[1].y + spread->rows[2].z;
+    }
+    return inertia;
+}
+
+// The transpose of the inverse.
+static inline Matrix matrix_dual(const Matrix *m) {
     Matrix inverse;
-    double scale = 1 / dot(m->rows[0], cross(m->rows[1], m->rows[2]));
+    double scale = 1 / matrix_determinant(m);
     for (int row = 0; row < 3; row++)
         inverse.rows[row] = scaled(cross(m->rows[(row + 1) % 3], m->rows[(row + 2) % 3]), scale);
     return inverse;
+}
+
+static inline Matrix symmetric_inverse(const Matrix *m) {
+    return matrix_dual(m);
 }
 
 static inline Quaternion no_rotation(void) {

@@ -161,7 +161,7 @@ size_t scene_memory(const Scene *scene, const WorldPlan *plan) {
     FrameShape shape = scene_frame_shape(scene);
     bool has_solids = false;
     for (int i = 0; i < scene->world.body_count; i++)
-        has_solids |= scene->world.bodies[i].shape != SHAPE_SPHERE;
+        has_solids |= scene->world.bodies[i].shape != SHAPE_SPHERE || scene->world.bodies[i].soft;
     return plan->world_bytes + plan->snapshot_bytes +
            renderer_memory(&scene->camera, plan->snapshot_bytes, has_solids) +
            truth_memory(&scene->camera) + viewing_memory(&scene->camera) +

@@ -131,7 +131,7 @@ bool layout_plan(const WorldSettings *settings, size_t head_bytes, Layout *layou
     Rates rates = {.least = bodies.least_rate};
     if (solver_of(settings)->step && !reserve_liquid(settings, layout, &rates, error)) return false;
 
-    layout->skins = block_reserve(&layout->snapshot_bytes, bodies.skins, sizeof(Skin));
+    layout->skins = block_reserve(&layout->snapshot_bytes, 1, bodies.skin_bytes);
     size_t event_bytes = sizeof(EventList) + layout->event_capacity * sizeof(Event);
     size_t disturbance_bytes =
         sizeof(DisturbanceList) + layout->disturbance_capacity * sizeof(Disturbance);

@@ -34,6 +34,7 @@ static void drop_once(const BodySettings *original, BodySettings *body) {
         body->radius = body_breadth(body);
         body->shape = SHAPE_SPHERE;
     }
+    body->soft = body->cartoon = false;
     memset(&body->drop, 0, sizeof body->drop);
     body->drop.height = original->drop.height;
     body->drop.once = true;

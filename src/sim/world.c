@@ -45,7 +45,8 @@ bool world_plan(const WorldSettings *settings, WorldPlan *plan, Error *error) {
 
 bool world_has_unplanned_checks(const WorldSettings *settings) {
     for (int i = 0; i < settings->body_count; i++)
-        if (settings->bodies[i].shape == SHAPE_MESH) return true;
+        if (settings->bodies[i].shape == SHAPE_MESH || settings->bodies[i].softness.pinned)
+            return true;
     for (int i = 0; i < MAX_PATHS; i++)
         if (*recording_file(settings, i)) return true;
     return *settings->initial.height || has_bed(settings) || pool_has_inner_walls(&settings->pool);
@@ -243,7 +244,8 @@ static bool start(World *world, const WorldInputs *inputs, Error *error) {
 
     Surroundings around = surroundings(world, &basin);
     if (!body_set_start(block_at(world, layout->bodies), &around, inputs, error)) return false;
-    body_set_dress(settings, inputs, block_at(world, layout->snapshot), layout->skins);
+    body_set_dress(block_at(world, layout->bodies), settings, inputs,
+                   block_at(world, layout->snapshot), layout->skins);
     advance_sources(world, &basin);
     follow(world, &basin, (int[2]){0});
     return true;
@@ -359,6 +361,9 @@ const Snapshot *world_snapshot(World *world) {
     snapshot->pool_pose = pool_pose(settings, snapshot->time);
     for (int i = 0; i < settings->body_count; i++)
         snapshot->bodies[i] = body_set_pose(block_view(world, world->layout.bodies), settings, i);
+    Basin basin = basin_in(world);
+    Surroundings around = surroundings(world, &basin);
+    body_set_show(block_at(world, world->layout.bodies), &around, snapshot);
     if (snapshot->field_count > 0) read_liquid(world, snapshot);
     if (snapshot->particles.capacity > 0) read_particles(world, snapshot);
     Vessels *vessels = &snapshot->vessels;
@@ -371,8 +376,11 @@ const Snapshot *world_snapshot(World *world) {
 }
 
 static bool is_finite(const Snapshot *snapshot, size_t cells) {
-    for (int i = 0; i < snapshot->body_count; i++)
-        if (!isfinite(snapshot->bodies[i].position[1])) return false;
+    for (int i = 0; i < snapshot->body_count; i++) {
+        const Skin *skin = snapshot_skin(snapshot, i);
+        if (!isfinite(snapshot->bodies[i].position[1]) || (skin && !isfinite(skin->vertices[0][1])))
+            return false;
+    }
     size_t slots = snapshot->particles.capacity;
     if (slots && !WIDE_CALL(all_finite)(snapshot_particles(snapshot).positions, 3 * slots))
         return false;

@@ -65,6 +65,9 @@ uint64_t snapshot_hash(uint64_t so_far, const Snapshot *snapshot) {
         if (!skin) continue;
         hash = hash_bytes(hash, skin->vertices, skin->vertex_count * sizeof *skin->vertices);
         hash = hash_bytes(hash, skin->faces, skin->face_count * sizeof *skin->faces);
+        if (skin->node_count)
+            hash = hash_bytes(hash, (const char *)snapshot + skin->nodes_offset,
+                              skin->node_count * sizeof(float[3]));
     }
     return hash_bytes(hash, snapshot->bodies, snapshot->body_count * sizeof(BodyPose));
 }

@@ -18,7 +18,7 @@ struct TraceWriter {
     const char *folder;
     size_t frames;
     Names files;
-    Array arrays[MAX_HEIGHT_FIELDS + 2 + 2 * MAX_BODIES]; // one for each file
+    Array arrays[MAX_HEIGHT_FIELDS + 2 + 3 * MAX_BODIES]; // one for each file
 };
 
 // Takes the name. The layout's first axis is left for the frames.
@@ -55,7 +55,8 @@ static void escape_name(const char *name, char *escaped) {
             escaped, *letter < ' ' || strchr("%./\\:*?\"<>|", *letter) ? "%%%02X" : "%c", *letter);
 }
 
-static bool add_body(TraceWriter *writer, const char *name, int index, Error *error) {
+static bool add_body(TraceWriter *writer, const char *name, int index, const Skin *skin,
+                     Error *error) {
     char escaped[3 * SETTING_NAME_SIZE] = "";
     escape_name(name, escaped);
     size_t pose = offsetof(Snapshot, bodies) + index * sizeof(BodyPose);
@@ -64,7 +65,11 @@ static bool add_body(TraceWriter *writer, const char *name, int index, Error *er
                      error) &&
            add_array(writer, memory_printf("objects/%s.rotation.npy", escaped),
                      (NpyLayout){NPY_FLOAT32, 2, {0, 4}}, pose + offsetof(BodyPose, rotation),
-                     error);
+                     error) &&
+           (!skin || !skin->node_count ||
+            add_array(writer, memory_printf("objects/%s.nodes.npy", escaped),
+                      (NpyLayout){NPY_FLOAT32, 3, {0, skin->node_count, 3}}, skin->nodes_offset,
+                      error));
 }
 
 TraceWriter *trace_writer_create(const char *folder, const WorldSettings *world,
@@ -79,7 +84,7 @@ TraceWriter *trace_writer_create(const char *folder, const WorldSettings *world,
         ok = add_field(writer, &first->fields[i], i, error);
     if (ok && first->particles.capacity) ok = add_particles(writer, &first->particles, error);
     for (int i = 0; ok && i < first->body_count; i++)
-        ok = add_body(writer, world->bodies[i].name, i, error);
+        ok = add_body(writer, world->bodies[i].name, i, snapshot_skin(first, i), error);
     if (ok) return writer;
     trace_writer_destroy(writer);
     return NULL;

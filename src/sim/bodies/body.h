@@ -1,4 +1,4 @@
-// Rigid bodies, as the files of this folder share them.
+// Bodies, as the files of this folder share them.
 //
 // All bodies move in fixed ticks that count from time 0. A tick is planned as a whole when the
 // world first looks into it, and each body then follows a leg of constant acceleration. The legs do
@@ -47,10 +47,37 @@ typedef struct {
 
 // An event that lies ahead in the planned tick.
 typedef struct {
-    bool has_happened, is_due; // the first since the latest release
+    bool has_happened, is_due; // since the latest release
     double time;
     Vector position;
+    int against; // as in Event
 } Forecast;
+
+// The first two come once a release, and the others no sooner again than EVENT_SPACING, in seconds.
+typedef enum { EVENT_IMPACT, EVENT_LANDING, EVENT_BOUNCE, EVENT_APEX, FORECASTS } ForecastKind;
+
+#define EVENT_SPACING 0.005
+
+enum { MAX_DENTS = 12 };
+
+// How far a soft pair has yielded; see dent.h. The first body of their contacts holds it.
+typedef struct {
+    int other;     // as in Event
+    Vector normal; // pushes the holder
+    double depth, rate;
+    double load, sag; // the lasting force, and the depth that it causes
+    Vector grip;      // friction, as a force on the holder
+
+    // Of the latest strike.
+    bool is_bouncing;
+    double age, arrival, from, deepest;
+
+    // In the latest tick.
+    bool is_in_use;
+    double overlap, pull; // of the shapes at rest; their acceleration towards each other
+    double stride, frequency;
+    double push; // less what brakes the holder
+} Dent;
 
 typedef struct {
     ptrdiff_t form; // bytes from the body
@@ -77,7 +104,17 @@ typedef struct {
     double room;      // its centre is at least this far from any wall
     Vector added_mass;
     Quaternion heading; // of a body that steers
-    Forecast impact, landing;
+    Forecast forecasts[FORECASTS];
+    int airborne_ticks;
+
+    int dent_count;
+    Dent dents[MAX_DENTS];
+
+    // If it is soft.
+    ptrdiff_t flesh; // bytes from the body
+    double modulus;  // with which it yields; 0 if it is rigid
+    int64_t stage;   // the flesh's next
+    Leg earlier;     // its time and twist at the stage before
 
     int releases;
     double next_release, last_release;
@@ -103,7 +140,11 @@ static inline double level_height(const Level *level, Vector place) {
            level->slope[1] * (place.z - level->at[1]);
 }
 
+static inline bool body_is_pinned(const BodySettings *body) {
+    return body->soft && body->softness.pinned;
+}
+
 static inline Rank rank_of(const BodySettings *body) {
-    if (body->guided) return RANK_GUIDED;
+    if (body->guided || body_is_pinned(body)) return RANK_GUIDED;
     return body->coupling == COUPLING_TWO_WAY ? RANK_TWO_WAY : RANK_ONE_WAY;
 }

@@ -67,8 +67,7 @@ static int points_needed(const Form *form, bool meets_bulges) {
     return form->shape == SHAPE_BOX && !meets_bulges ? BOX_CORNERS : form->point_count;
 }
 
-// From the plane that touches the ground under `foot`.
-static Clearance ground_clearance(const Basin *basin, Vector foot, Vector place) {
+Clearance ground_clearance(const Basin *basin, Vector foot, Vector place) {
     if (!basin->bed) return (Clearance){place.y + basin->pool->depth, vector(0, 1, 0)};
     LiquidSample bed = basin_bed_at(basin, (double[]){foot.x, foot.z});
     Vector normal = direction_of(vector(-bed.slope[0], 1, -bed.slope[1]));
@@ -98,7 +97,7 @@ double contacts_with_ground(Contacts *contacts, const Body *body, int index, con
     return pair.least;
 }
 
-static Clearance wall_clearance(const Pool *pool, Vector place) {
+Clearance wall_clearance(const Pool *pool, Vector place) {
     Wall wall = pool_wall(pool, (double[]){place.x, place.z});
     return (Clearance){wall.distance, vector(wall.normal[0], 0, wall.normal[1])};
 }

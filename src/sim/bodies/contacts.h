@@ -25,7 +25,9 @@ typedef struct {
 
     int island;
     double friction;
+    int dent;                           // among its first body's, or -1
     double least_speeds[PASSES], delay; // until it closes
+    double arrival, acceleration; // the speed at which it does, or 0; how the gap opens unpushed
     bool is_pressed;
     Row rows[3]; // along the normal, then across it
 } Contact;
@@ -35,6 +37,22 @@ typedef struct {
     int pair_start; // the first contact of the two things being compared
     Contact items[];
 } Contacts;
+
+// What it is against, as in Event.
+static inline int contact_other(const Contact *contact) {
+    if (contact->bodies[1] != POOL) return contact->bodies[1];
+    return contact->is_ground ? HIT_FLOOR : HIT_WALL;
+}
+
+// The least mean speed at which a gap may open in a tick. An overlap is mended by a tenth.
+static inline double closing_limit(double gap) {
+    double open = greater(gap, 0);
+    return -(open + 0.1 * (gap - open)) / TICK;
+}
+
+// From the plane that touches the ground under `foot`.
+Clearance ground_clearance(const Basin *basin, Vector foot, Vector place);
+Clearance wall_clearance(const Pool *pool, Vector place);
 
 // Each adds the points where the gap is under `margin`, and returns the least of their gaps, or
 // `margin`.

@@ -119,3 +119,12 @@ double form_radius(const Form *form) {
     for (int i = 0; i < 40; i++) radius = (2 * radius + cube / squared(radius)) / 3;
     return radius;
 }
+
+void skin_from_shell(Skin *skin, const Shell *shell) {
+    skin->vertex_count = shell->vertex_count;
+    skin->face_count = shell->face_count;
+    for (int i = 0; i < shell->vertex_count; i++)
+        vector_to_floats(shell->vertices[i], skin->vertices[i]);
+    for (int i = 0; i < 3 * shell->face_count; i++)
+        skin->faces[i / 3][i % 3] = (uint16_t)shell_faces(shell)[i / 3].corners[i % 3];
+}

@@ -49,6 +49,9 @@ double form_extent(const Form *form, Vector direction);
 // The radius of a ball of the same volume.
 double form_radius(const Form *form);
 
+// The shell must fit.
+void skin_from_shell(Skin *skin, const Shell *shell);
+
 // For form.c. The first sets the points and the distances.
 void form_survey_mesh(Form *form, const Shell *mesh);
 Clearance form_mesh_clearance(const Form *form, Vector point);

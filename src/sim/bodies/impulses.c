@@ -2,14 +2,13 @@
 // it should be at the end of the tick, and the second the twists at that end. So a bounce is timed
 // within its tick, and mending an overlap leaves no speed behind. Bodies that touch form an island,
 // and no island has a say in another's rounding.
-#include "sim/bodies/contacts.h"
+#include "sim/bodies/dent.h"
 
 #include <assert.h>
 
 enum { MOST_ROUNDS = 40 };
 
 static const double SETTLED = 1e-5; // a change of speed, as a share of what gravity adds in a tick
-static const double MENDING = 0.1;  // of an overlap, in one tick
 
 static const Twist at_rest;
 
@@ -47,17 +46,21 @@ static Row row_along(const Contact *contact, const Body *bodies, Vector directio
 }
 
 // Sets how fast the gap must open, on average and at the end.
-static void aim(Contact *contact, const Body *first, const Body *second, double restitution,
+static void aim(Contact *contact, Body *bodies, const Body *second, double restitution,
                 double gravity) {
+    const Body *first = &bodies[contact->bodies[0]];
     double speed = row_speed(&contact->rows[0], &first->twist, second ? &second->twist : &at_rest);
     double end_speed =
         row_speed(&contact->rows[0], &first->next, second ? &second->next : &at_rest);
-    double gap = greater(contact->gap, 0), acceleration = (end_speed - speed) / TICK;
-    contact->least_speeds[PASS_MEAN] = -(gap + MENDING * (contact->gap - gap)) / TICK;
+    double acceleration = contact->acceleration = (end_speed - speed) / TICK;
+    dent_join(contact, bodies);
+    double gap = greater(contact->gap, 0);
+    contact->least_speeds[PASS_MEAN] = closing_limit(contact->gap);
+    contact->arrival = 0;
     contact->least_speeds[PASS_NEXT] = 0;
     contact->delay = TICK;
     if (gap + (speed + end_speed) / 2 * TICK >= 0) return;
-    double arrival = sqrt(greater(squared(speed) - 2 * acceleration * gap, 0));
+    double arrival = contact->arrival = sqrt(greater(squared(speed) - 2 * acceleration * gap, 0));
     contact->delay = arrival > speed ? lesser(2 * gap / (arrival - speed), TICK) : 0;
     double rebound = restitution * arrival, rest = TICK - contact->delay;
     double loss = lesser(acceleration, 0) * rest;
@@ -66,7 +69,7 @@ static void aim(Contact *contact, const Body *first, const Body *second, double 
     contact->least_speeds[PASS_NEXT] = rebound + loss;
 }
 
-static void prepare(Contact *contact, const Body *bodies, double gravity) {
+static void prepare(Contact *contact, Body *bodies, double gravity) {
     assert(bodies);
     const Body *first = &bodies[contact->bodies[0]];
     const Body *second = contact->bodies[1] == POOL ? NULL : &bodies[contact->bodies[1]];
@@ -82,7 +85,7 @@ static void prepare(Contact *contact, const Body *bodies, double gravity) {
         lesser(contact->rows[1].mass, contact->rows[2].mass);
     contact->friction = lesser(first->friction, partner->friction);
     contact->is_pressed = true;
-    aim(contact, first, second, lesser(first->restitution, partner->restitution), gravity);
+    aim(contact, bodies, second, lesser(first->restitution, partner->restitution), gravity);
 }
 
 // Returns the change of speed. `second` is NULL if it does not yield.
@@ -155,10 +158,12 @@ void contacts_solve(Contacts *contacts, Body *bodies, int body_count, double gra
             parents[island_of(parents, contact->bodies[1])] =
                 island_of(parents, contact->bodies[0]);
     }
+    dents_advance(contacts, bodies, gravity);
     for (Contact *contact = contacts->items; contact < end; contact++) {
         contact->island = island_of(parents, contact->bodies[0]);
         islands |= 1ULL << contact->island;
     }
     for (int island = 0; island < body_count; island++)
         if (islands >> island & 1) solve_island(contacts, bodies, island, gravity);
+    dents_bear(contacts, bodies);
 }

@@ -5,6 +5,7 @@
 #include "sim/bodies/path.h"
 #include "sim/bodies/placing.h"
 #include "sim/bodies/simplify.h"
+#include "sim/bodies/softness.h"
 #include "sim/bodies/tick.h"
 #include "sim/solver.h"
 
@@ -12,13 +13,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EVENTS_A_RELEASE = 3, CONTACTS_A_BODY = 3 * MAX_CONTACTS_A_PAIR };
+enum { EVENTS_A_RELEASE = 1 + FORECASTS, CONTACTS_A_BODY = 3 * MAX_CONTACTS_A_PAIR };
 
 static const double WITHDRAWAL_SECONDS = 0.5;
 // Steps of the solver in the time that a bobbing body takes to turn one radian.
 static const double STEPS_A_RADIAN = 4;
 
-// The head of the block, before the contacts and the forms.
+// The head of the block, before the contacts, the forms and the flesh.
 typedef struct {
     int64_t tick;         // the first that is not planned
     double time, elapsed; // last advanced to; since the time before
@@ -34,7 +35,11 @@ static size_t lay_out(BodySet *set, const WorldSettings *settings) {
         block_reserve(&bytes, 1, sizeof(Contacts) + count * sizeof(Contact[CONTACTS_A_BODY]));
     for (int i = 0; i < count; i++) {
         size_t form = block_reserve(&bytes, 1, form_bytes(settings->bodies[i].shape));
-        if (set) set->bodies[i].form = (char *)block_at(set, form) - (char *)&set->bodies[i];
+        size_t flesh = block_reserve(
+            &bytes, 1, settings->bodies[i].soft ? flesh_bytes(&settings->bodies[i]) : 0);
+        if (!set) continue;
+        set->bodies[i].form = (char *)block_at(set, form) - (char *)&set->bodies[i];
+        set->bodies[i].flesh = (char *)block_at(set, flesh) - (char *)&set->bodies[i];
     }
     if (!set) return bytes;
     set->contacts = contacts;
@@ -58,13 +63,19 @@ static bool check_early(const WorldSettings *settings, const BodySettings *own, 
                          error);
 }
 
+static bool has_skin(const BodySettings *body) {
+    return body->shape == SHAPE_MESH || body->soft;
+}
+
 bool body_set_plan(const WorldSettings *settings, BodySetPlan *plan, Error *error) {
     *plan = (BodySetPlan){.bytes = lay_out(NULL, settings),
                           .most_disturbances = settings->body_count * MAX_SPOTS};
     for (int i = 0; i < settings->body_count; i++) {
         const BodySettings *own = &settings->bodies[i];
-        if (!check_early(settings, own, error)) return false;
-        plan->skins += own->shape == SHAPE_MESH;
+        if (!check_early(settings, own, error) || !softness_plan(settings, own, plan, error))
+            return false;
+        block_reserve(&plan->skin_bytes, has_skin(own), sizeof(Skin));
+        if (!own->guided) plan->most_events += 2 * ((int)(1 / (settings->fps * EVENT_SPACING)) + 2);
         bool repeats = own->dropped && !own->drop.once;
         plan->most_events +=
             EVENTS_A_RELEASE * (repeats ? (int)(1 / (settings->fps * own->drop.every)) + 3 : 1);
@@ -80,8 +91,11 @@ static double planned_until(const BodySet *set) {
 }
 
 static Pose pose_at(const BodySet *set, const Body *body, double time) {
-    return time >= planned_until(set) || body_is_asleep(body) ? body->pose
-                                                              : leg_pose(&body->leg, time);
+    return body_pose_at(body, time, planned_until(set));
+}
+
+static Instant instant_at(BodySet *set, const Surroundings *around, double time) {
+    return (Instant){set->bodies, around, time, planned_until(set)};
 }
 
 static void show(Body *body, const Pose *pose, const Surroundings *around, double time) {
@@ -100,6 +114,8 @@ static void place(BodySet *set, int index, const Surroundings *around, double ti
     body->feeling = (Feeling){0};
     coupling_feel(body, around, time, 0);
     show(body, &pose, around, time);
+    Instant now = instant_at(set, around, time);
+    if (body->modulus > 0) softness_release(&now, index);
 }
 
 static bool create_body(Body *body, const BodySettings *own, const Shell *mesh,
@@ -122,7 +138,7 @@ static bool create_body(Body *body, const BodySettings *own, const Shell *mesh,
     body->next_release = release_time(own, 0);
     if (!placing_check(body, own, around, error)) return false;
     body->shown = release_pose(body, own, around, 0);
-    return true;
+    return !own->soft || softness_create(body, around->settings, own, mesh, error);
 }
 
 bool body_set_start(void *state, const Surroundings *around, const WorldInputs *inputs,
@@ -138,38 +154,51 @@ bool body_set_start(void *state, const Surroundings *around, const WorldInputs *
     return true;
 }
 
-void body_set_dress(const WorldSettings *settings, const WorldInputs *inputs, Snapshot *snapshot,
-                    size_t offset) {
+void body_set_dress(void *state, const WorldSettings *settings, const WorldInputs *inputs,
+                    Snapshot *snapshot, size_t offset) {
     for (int i = 0; i < settings->body_count; i++) {
-        if (settings->bodies[i].shape != SHAPE_MESH) continue;
-        Skin *skin = block_at(snapshot, offset);
-        snapshot->skin_offsets[i] = (uint32_t)offset;
-        offset += sizeof *skin;
+        const BodySettings *own = &settings->bodies[i];
+        if (!has_skin(own)) continue;
+        snapshot->skin_offsets[i] = (uint32_t)block_reserve(&offset, 1, sizeof(Skin));
+        Skin *skin = block_at(snapshot, snapshot->skin_offsets[i]);
+        if (own->soft) {
+            flesh_dress(flesh_of(&((BodySet *)state)->bodies[i]), skin);
+            skin->nodes_offset =
+                (uint32_t)block_reserve(&offset, flesh_most_nodes(own), sizeof(float[3]));
+            continue;
+        }
         // The body's form was made simpler still, so this cannot fail.
         Shell *shell = shell_simplify(inputs->meshes[i], MAX_SKIN_VERTICES, MAX_SKIN_FACES);
-        skin->vertex_count = shell->vertex_count;
-        skin->face_count = shell->face_count;
-        for (int j = 0; j < shell->vertex_count; j++)
-            vector_to_floats(shell->vertices[j], skin->vertices[j]);
-        for (int j = 0; j < 3 * shell->face_count; j++)
-            skin->faces[j / 3][j % 3] = (uint16_t)shell_faces(shell)[j / 3].corners[j % 3];
+        skin_from_shell(skin, shell);
         free(shell);
     }
 }
 
-static void report(EventList *events, const char *kind, int body, double time, Vector position) {
-    Event event = {.body = body, .time = time, .position = {position.x, position.y, position.z}};
+void body_set_show(void *state, const Surroundings *around, Snapshot *snapshot) {
+    BodySet *set = state;
+    Instant now = instant_at(set, around, set->time);
+    for (int i = 0; i < around->settings->body_count; i++)
+        if (set->bodies[i].modulus > 0)
+            softness_show(&now, i, snapshot, block_at(snapshot, snapshot->skin_offsets[i]));
+}
+
+static void report(EventList *events, const char *kind, int body, const Forecast *what) {
+    Vector at = what->position;
+    Event event = {
+        .body = body, .against = what->against, .time = what->time, .position = {at.x, at.y, at.z}};
     snprintf(event.kind, sizeof event.kind, "%s", kind);
     event_add(events, event);
 }
 
 static void report_due(BodySet *set, int count, double time, EventList *events) {
-    for (int i = 0; i < 2 * count; i++) {
-        Forecast *event = i % 2 ? &set->bodies[i / 2].landing : &set->bodies[i / 2].impact;
-        if (!event->is_due || event->time > time) continue;
-        event->is_due = false;
-        report(events, i % 2 ? "landing" : "impact", i / 2, event->time, event->position);
-    }
+    static const char *const kinds[FORECASTS] = {"impact", "landing", "bounce", "apex"};
+    for (int body = 0; body < count; body++)
+        for (int kind = 0; kind < FORECASTS; kind++) {
+            Forecast *event = &set->bodies[body].forecasts[kind];
+            if (!event->is_due || event->time > time) continue;
+            event->is_due = false;
+            report(events, kinds[kind], body, event);
+        }
 }
 
 static double displacement_of(const Body *body, double time) {
@@ -186,7 +215,7 @@ static void release(BodySet *set, int index, const Surroundings *around, EventLi
     }
     double displacement = displacement_of(body, time);
     place(set, index, around, time);
-    report(events, "release", index, time, body->shown.position);
+    report(events, "release", index, &(Forecast){.time = time, .position = body->shown.position});
     body->lingering = displacement - body->submerged;
     body->next_release = release_time(&around->settings->bodies[index], ++body->releases);
 }
@@ -213,6 +242,25 @@ static void run_until(BodySet *set, const Surroundings *around, double time, Eve
     }
 }
 
+// Stops wherever a soft body's flesh is due, the soonest first.
+static void run_with_flesh(BodySet *set, const Surroundings *around, double time,
+                           EventList *events) {
+    const WorldSettings *settings = around->settings;
+    for (;;) {
+        int soonest = -1;
+        double stop = INFINITY;
+        for (int i = 0; i < settings->body_count; i++) {
+            if (set->bodies[i].modulus == 0) continue;
+            double due = softness_due(&set->bodies[i], settings, &settings->bodies[i]);
+            if (due < stop) stop = due, soonest = i;
+        }
+        run_until(set, around, lesser(stop, time), events);
+        if (stop > time) return;
+        Instant now = instant_at(set, around, stop);
+        softness_advance(&now, soonest);
+    }
+}
+
 void body_set_advance(void *state, const Surroundings *around, double time, EventList *events,
                       DisturbanceList *disturbances) {
     BodySet *set = state;
@@ -223,7 +271,7 @@ void body_set_advance(void *state, const Surroundings *around, double time, Even
         if (body->is_present && body->last_release < set->time)
             coupling_feel(body, around, set->time,
                           lesser(set->elapsed, set->time - body->last_release));
-    run_until(set, around, time, events);
+    run_with_flesh(set, around, time, events);
     set->elapsed = time - set->time;
     set->time = time;
     for (int i = 0; i < count; i++) {
@@ -246,9 +294,14 @@ double body_set_displacement(const void *state, const WorldSettings *settings, d
 BodyPose body_set_pose(const void *state, const WorldSettings *settings, int index) {
     const Body *body = &((const BodySet *)state)->bodies[index];
     const Form *form = form_of(body);
-    BodyPose pose = {.shape = (int32_t)settings->bodies[index].shape, .present = body->is_present};
+    const BodySettings *own = &settings->bodies[index];
+    BodyPose pose = {.shape = (int32_t)(has_skin(own) ? SHAPE_MESH : own->shape),
+                     .present = body->is_present};
+    Vector position = body->shown.position;
+    if (own->cartoon)
+        position = plus(position, softness_dip(((const BodySet *)state)->bodies, settings, index));
     vector_to_floats(plus(form->half, each_absolute(form->middle)), pose.half_size);
-    vector_to_floats(body->shown.position, pose.position);
+    vector_to_floats(position, pose.position);
     vector_to_floats(body->shown.rotation.axis, pose.rotation);
     pose.rotation[3] = (float)body->shown.rotation.w;
     return pose;
@@ -274,9 +327,10 @@ static const char *why_unused_by_shape(const BodySettings *body, const char *key
     return NULL;
 }
 
+static const char *const of_free_bodies[] = {"density",  "restitution", "friction", "coupling",
+                                             "velocity", "spin",        NULL};
+
 static const char *why_unused_on_path(const Path *path, const char *key) {
-    static const char *const of_free_bodies[] = {"density",  "restitution", "friction", "coupling",
-                                                 "velocity", "spin",        NULL};
     if (is_among(key, of_free_bodies)) return "the object's path moves it";
     return path_why_unused(path, key);
 }
@@ -284,6 +338,10 @@ static const char *why_unused_on_path(const Path *path, const char *key) {
 const char *body_set_why_unused(const WorldSettings *settings, int index, const char *key) {
     const BodySettings *body = &settings->bodies[index];
     const char *reason = why_unused_by_shape(body, key);
+    if (!body->cartoon && !strncmp(key, "style.", strlen("style.")))
+        return "it is for \"cartoon\": true";
+    if (body->soft && !strcmp(key, "density")) return NULL;
+    if (body_is_pinned(body) && is_among(key, of_free_bodies)) return "the object's pin holds it";
     if (reason || body->guided) return reason ? reason : why_unused_on_path(&body->path, key);
     if (body->dropped && !strcmp(key, "position")) return "the object's drop places it";
     if (solver_of(settings)->step) return NULL;

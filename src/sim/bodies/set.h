@@ -8,7 +8,7 @@
 
 typedef struct {
     size_t bytes;
-    int skins;             // in a snapshot
+    size_t skin_bytes;     // in a snapshot, with any nodes
     int most_events;       // in one frame
     int most_disturbances; // in one step
     double least_rate;     // steps a second that two-way coupling needs
@@ -32,8 +32,11 @@ bool body_set_start(void *state, const Surroundings *around, const WorldInputs *
                     Error *error);
 
 // Fills the plan's skins, which lie in a row `offset` bytes into the snapshot.
-void body_set_dress(const WorldSettings *settings, const WorldInputs *inputs, Snapshot *snapshot,
-                    size_t offset);
+void body_set_dress(void *state, const WorldSettings *settings, const WorldInputs *inputs,
+                    Snapshot *snapshot, size_t offset);
+
+// Brings soft bodies' skins and nodes up to the time last advanced to.
+void body_set_show(void *state, const Surroundings *around, Snapshot *snapshot);
 
 // Moves on to `time`, adding to both lists.
 void body_set_advance(void *state, const Surroundings *around, double time, EventList *events,

@@ -1,10 +1,13 @@
 #include "sim/bodies/tick.h"
 
 #include "sim/bodies/coupling.h"
+#include "sim/bodies/dent.h"
 #include "sim/bodies/forces.h"
 #include "sim/bodies/path.h"
 #include "sim/motion.h"
 #include "sim/solver.h"
+
+#include <string.h>
 
 enum { TICKS_TO_SLEEP = 200 };
 
@@ -12,6 +15,7 @@ static const double CALM = 1e-3;   // a speed, as a share of what gravity adds i
 static const double FADED = 1e-20; // a speed that is on its way to a slow denormal
 // Bodies that overlap by this share of the smaller one's radius cannot be pushed apart gently.
 static const double TANGLED = 0.1;
+static const double CRUSHED = 0.85; // how much farther a soft one yields, of its least half side
 
 typedef struct {
     Body *bodies;
@@ -25,11 +29,15 @@ bool body_is_asleep(const Body *body) {
     return !body->is_present || body->calm_ticks >= TICKS_TO_SLEEP;
 }
 
-Pose leg_pose(const Leg *leg, double time) {
+static Pose leg_pose(const Leg *leg, double time) {
     double elapsed = time - leg->start;
     Vector velocity = plus_scaled(leg->twist.linear, leg->acceleration, elapsed / 2);
     return (Pose){plus_scaled(leg->pose.position, velocity, elapsed),
                   quaternion_turned(leg->pose.rotation, scaled(leg->twist.angular, elapsed))};
+}
+
+Pose body_pose_at(const Body *body, double time, double until) {
+    return time >= until || body_is_asleep(body) ? body->pose : leg_pose(&body->leg, time);
 }
 
 // Of its fastest point, or more.
@@ -43,14 +51,21 @@ static double drop_under(const Body *body) {
     return form_extent(form_of(body), scaled(body->axes.rows[1], -1));
 }
 
-static void forecast(Forecast *event, double time, Vector position) {
-    if (!event->has_happened) *event = (Forecast){true, true, time, position};
+// Liquid moves with a body that is wet.
+static bool is_dry(const Body *body) {
+    return body->added_mass.y == 0;
+}
+
+static void forecast(Body *body, ForecastKind kind, double time, Vector position, int against) {
+    Forecast *event = &body->forecasts[kind];
+    if (!event->has_happened || (kind >= EVENT_BOUNCE && time >= event->time + EVENT_SPACING))
+        *event = (Forecast){true, true, time, position, against};
 }
 
 // Moves it to the end of its leg. Until it meets y = 0 it falls freely, so that time is exact.
 static void follow_leg(Body *body, double duration, double fall) {
     const Leg *leg = &body->leg;
-    bool is_near = !body->impact.has_happened &&
+    bool is_near = !body->forecasts[EVENT_IMPACT].has_happened &&
                    fabs(leg->pose.position.y) <= form_of(body)->reach +
                                                      2 * top_speed(body, &leg->twist) * TICK +
                                                      fabs(fall) * TICK;
@@ -68,7 +83,7 @@ static void follow_leg(Body *body, double duration, double fall) {
     double delay = arrival > speed ? lesser(2 * gap / (arrival - speed), duration) : 0;
     Vector position = leg_pose(&from_now, delay).position;
     position.y = before + (after - before) * delay / duration;
-    forecast(&body->impact, leg->start + delay, position);
+    forecast(body, EVENT_IMPACT, leg->start + delay, position, 0);
 }
 
 static void guide(Body *body, const BodySettings *own, const Surroundings *around, double end) {
@@ -115,6 +130,10 @@ static bool are_tangled(const Body *a, const Body *b, double gap) {
     return gap < -TANGLED * lesser(a->radius, b->radius);
 }
 
+static double give_of(const Body *body) {
+    return body->modulus > 0 ? CRUSHED * least_part(form_of(body)->half) : 0;
+}
+
 // The first body is of the rank whose turn it is.
 static void compare_pair(const Tick *tick, int first, int second) {
     Body *a = &tick->bodies[first], *b = &tick->bodies[second];
@@ -125,7 +144,8 @@ static void compare_pair(const Tick *tick, int first, int second) {
                      ? contacts_between(tick->contacts, tick->bodies, first, second, margin)
                      : margin;
     if (gap >= 0) a->ignored &= ~(1ULL << second);
-    if (a->rank != b->rank && are_tangled(a, b, gap)) a->ignored |= 1ULL << second;
+    if (a->rank != b->rank && are_tangled(a, b, gap + give_of(a) + give_of(b)))
+        a->ignored |= 1ULL << second;
     if (a->ignored >> second & 1) tick->contacts->count = count;
     if (tick->contacts->count == count) return;
     for (int side = 0; side < (a->rank == b->rank ? 2 : 1); side++) {
@@ -156,6 +176,28 @@ static void compare_with_pool(const Tick *tick, int index) {
         contacts_with_walls(tick->contacts, body, index, &settings->pool, margin);
 }
 
+// It must have come faster than from the least flight that counts.
+static void note_bounce(const Tick *tick, const Contact *contact) {
+    if (contact->arrival <= 2 * tick->around->settings->gravity * EVENT_SPACING) return;
+    for (int side = 0; side < 2 && contact->bodies[side] != POOL; side++) {
+        Body *body = &tick->bodies[contact->bodies[side]];
+        if (body->rank != tick->bodies[contact->bodies[0]].rank || !is_dry(body)) continue;
+        forecast(body, EVENT_BOUNCE, tick->start + contact->delay,
+                 plus_scaled(body->pose.position, body->twist.linear, contact->delay),
+                 side ? contact->bodies[0] : contact_other(contact));
+    }
+}
+
+static void note_apex(Body *body) {
+    const Leg *leg = &body->leg;
+    body->airborne_ticks = !body->is_touched && is_dry(body) ? body->airborne_ticks + 1 : 0;
+    if (leg->twist.linear.y <= 0 || body->next.linear.y > 0 ||
+        body->airborne_ticks * TICK < EVENT_SPACING)
+        return;
+    double time = leg->start - leg->twist.linear.y / leg->acceleration.y;
+    forecast(body, EVENT_APEX, time, leg_pose(leg, time).position, 0);
+}
+
 static void note_touches(const Tick *tick) {
     const Contacts *contacts = tick->contacts;
     for (const Contact *contact = contacts->items; contact < contacts->items + contacts->count;
@@ -165,12 +207,13 @@ static void note_touches(const Tick *tick) {
         body->is_touched = true;
         if (contact->bodies[1] != POOL && tick->bodies[contact->bodies[1]].rank == body->rank)
             tick->bodies[contact->bodies[1]].is_touched = true;
+        note_bounce(tick, contact);
         if (!contact->is_ground) continue;
         Vector position = plus_scaled(body->pose.position, body->twist.linear, contact->delay);
         position =
             plus_scaled(position, contact->normal,
                         -contact->gap - dot(minus(position, body->pose.position), contact->normal));
-        forecast(&body->landing, tick->start + contact->delay, position);
+        forecast(body, EVENT_LANDING, tick->start + contact->delay, position, 0);
     }
 }
 
@@ -217,6 +260,8 @@ static void move(const Tick *tick, Body *body) {
     }
     const WorldSettings *settings = tick->around->settings;
     double fall = is_free && !pool_moves(settings) ? -settings->gravity : body->leg.acceleration.y;
+    if (body->rank != RANK_GUIDED) note_apex(body);
+    dents_end(body);
     follow_leg(body, TICK, fall);
     body->room -= (fabs(body->mean.linear.x) + fabs(body->mean.linear.z)) * TICK;
     body->twist = (Twist){without_faded(body->next.linear), without_faded(body->next.angular)};
@@ -262,7 +307,8 @@ void tick_place(Body *bodies, int index, const Pose *pose, const Surroundings *a
     body->is_present = true;
     body->calm_ticks = 0;
     body->room = 0;
-    body->impact = body->landing = (Forecast){0};
+    memset(body->forecasts, 0, sizeof body->forecasts);
+    body->dent_count = body->airborne_ticks = 0;
     body->added_mass = vector(INFINITY, INFINITY, INFINITY); // whatever it has now, it did not gain
     Guide way = body_guide(own, around);
     body->heading = path_first_heading(&way);
@@ -270,7 +316,7 @@ void tick_place(Body *bodies, int index, const Pose *pose, const Surroundings *a
     body->axes = axes_of(form_of(body), pose->rotation);
     // One that starts on the ground does not land there.
     double slack = 1e-9 * form_of(body)->reach;
-    body->landing.has_happened =
+    body->forecasts[EVENT_LANDING].has_happened =
         contacts_with_ground(&(Contacts){0}, body, index, around->basin, slack) < slack;
 
     body->twist = (Twist){vector_from(own->velocity), scaled(vector_from(own->spin), PI / 180)};

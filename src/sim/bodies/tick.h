@@ -13,4 +13,5 @@ void tick_place(Body *bodies, int index, const Pose *pose, const Surroundings *a
 // Until something disturbs it, it needs no ticks.
 bool body_is_asleep(const Body *body);
 
-Pose leg_pose(const Leg *leg, double time);
+// At a time within the tick that is planned, which ends at `until`.
+Pose body_pose_at(const Body *body, double time, double until);

@@ -1,0 +1,159 @@
+// Time is integrated by the two-stage, L-stable SDIRK method. Like backward Euler it quells what a
+// step cannot resolve, but it is of second order, so slower wobbles keep their pitch and size.
+//
+// Control forces act as plasticity does: they move the shape in which the elements have no stress.
+#include "sim/soft/tissue.h"
+
+#include <string.h>
+
+enum { STAGES_TO_SLEEP = 16 };
+
+static const double FIRST_STAGE = 0.29289321881345247560; // of a step: 1 - sqrt(1/2)
+static const double CALM = 1e-3;                          // a speed, in radii a second
+static const double LEAP = 0.1; // a change of target that takes a second Newton step
+// Pressure where the liquid meets it, as a share of rho u^2 / 2: when it is under, and on its way
+// in.
+static const double STAGNATION = 1, SLAMMING = 3;
+
+double flesh_stage_end(int64_t stage, int steps_per_second) {
+    int64_t step = stage / 2;
+    return ((double)step + (stage % 2 ? 1 : FIRST_STAGE)) / steps_per_second;
+}
+
+static void aim(const Tissue *tissue, const Matrix *target) {
+    Flesh *flesh = tissue->flesh;
+    flesh->target = *target;
+    for (int i = 0; i < flesh->counts.nodes; i++) {
+        Vector lever = minus(field_at(tissue, tissue->rest, i), flesh->center);
+        field_set(tissue, tissue->levers, i, matrix_apply(target, lever));
+    }
+    Matrix half = matrix_product(target, &flesh->spread), back = matrix_transposed(target);
+    Matrix spread = matrix_product(&half, &back), inertia = inertia_from_spread(&spread);
+    flesh->turning = symmetric_inverse(&inertia);
+}
+
+void tissue_pull(const Tissue *tissue) {
+    Matrix dual = matrix_dual(&tissue->flesh->target);
+    float unstrain[3][3];
+    for (int row = 0; row < 3; row++) vector_to_floats(matrix_column(&dual, row), unstrain[row]);
+    WIDE_CALL(elements_pull)(tissue, *unstrain);
+}
+
+void flesh_relax(Flesh *flesh, const Matrix *strain) {
+    Tissue tissue = tissue_of(flesh);
+    aim(&tissue, strain);
+    for (int i = 0; i < flesh->counts.nodes; i++) {
+        Vector lever = minus(field_at(&tissue, tissue.rest, i), flesh->center);
+        Vector displacement = minus(matrix_apply(strain, lever), lever);
+        field_set(&tissue, tissue.displacement, i, displacement);
+        field_set(&tissue, tissue.coasting, i, displacement);
+    }
+    memset(tissue.velocity, 0, flesh->stride * sizeof(float[3]));
+    memset(tissue.drift, 0, flesh->stride * sizeof(float[3]));
+    flesh->calm_stages = 0;
+    touches_follow(&tissue);
+}
+
+static Vector place_of(const Tissue *tissue, int node) {
+    return plus(field_at(tissue, tissue->rest, node), field_at(tissue, tissue->displacement, node));
+}
+
+static void add_inertial_loads(const Tissue *tissue, const Influences *influences) {
+    Vector spin = influences->spin;
+    for (int i = 0; i < tissue->flesh->counts.nodes; i++) {
+        // Spin pulls on the shape at rest, or a fast one would tear the body apart.
+        Vector arm = field_at(tissue, tissue->levers, i);
+        Vector whirl = plus(cross(spin, cross(spin, arm)), cross(influences->spin_rate, arm));
+        field_add(tissue, tissue->load, i,
+                  scaled(minus(influences->acceleration, whirl), tissue->masses[i]));
+    }
+}
+
+// The pressure that is the same all round is left out, so depth does not shrink the body.
+static void add_pressure(const Tissue *tissue, const Influences *influences) {
+    const Flesh *flesh = tissue->flesh;
+    double density = influences->liquid.density, middle = influences->liquid.pressure;
+    Vector gradient = scaled(influences->liquid.gravity, density);
+    double span = magnitude(gradient) * flesh->radius, all_round = greater(middle - span, 0);
+    double entering = span > 0 ? clamped(0.5 - middle / (2 * span), 0, 1) : 0;
+    double ram = density / 2 * (STAGNATION + entering * (SLAMMING - STAGNATION));
+    for (int i = 0; i < flesh->counts.nodes; i++) {
+        Vector area = field_at(tissue, tissue->areas, i);
+        double still = middle + dot(gradient, place_of(tissue, i)), pressure = -all_round;
+        double into = lesser(dot(influences->liquid.flow, direction_of(area)), 0);
+        // Beyond its modulus, a linear solid would turn inside out.
+        if (still > 0) pressure += still + lesser(ram * squared(into), flesh->shear);
+        field_add(tissue, tissue->load, i, scaled(area, -pressure));
+    }
+}
+
+// Sets what the next stage starts from.
+static void look_ahead(const Tissue *tissue, bool ends_step) {
+    float ahead = (float)(1 / FIRST_STAGE - 1), *coasting = tissue->coasting,
+          *drift = tissue->drift;
+    int count = 3 * tissue->flesh->stride;
+    if (ends_step) {
+        memcpy(coasting, tissue->displacement, count * sizeof(float));
+        memcpy(drift, tissue->velocity, count * sizeof(float));
+        return;
+    }
+    for (int i = 0; i < count; i++) {
+        coasting[i] += ahead * (tissue->displacement[i] - coasting[i]);
+        drift[i] += ahead * (tissue->velocity[i] - drift[i]);
+    }
+}
+
+// Linearised about the present displacement. Returns as stage_solve does.
+static double solve(const Tissue *tissue, const Influences *influences, bool is_repeat) {
+    const Flesh *flesh = tissue->flesh;
+    memset(tissue->load, 0, flesh->stride * sizeof(float[3]));
+    if (flesh->is_pinned || magnitude(influences->spin) > 0) add_inertial_loads(tissue, influences);
+    if (influences->liquid.density > 0) add_pressure(tissue, influences);
+    touches_find(tissue, &influences->barriers);
+    tissue_pull(tissue);
+    double energy = WIDE_CALL(stage_solve)(tissue, is_repeat);
+    touches_follow(tissue);
+    return energy;
+}
+
+void flesh_advance(Flesh *flesh, int64_t stage, const Influences *influences) {
+    double leap = 0;
+    for (int row = 0; row < 3; row++)
+        leap += magnitude(minus(flesh->target.rows[row], influences->target.rows[row]));
+    if (!influences->is_steady || leap > 0) flesh->calm_stages = 0;
+    if (flesh->calm_stages >= STAGES_TO_SLEEP) return;
+    Tissue tissue = tissue_of(flesh);
+    if (leap > 0) aim(&tissue, &influences->target);
+    double energy = solve(&tissue, influences, false);
+    if (leap > LEAP) energy = solve(&tissue, influences, true);
+    look_ahead(&tissue, stage % 2);
+    bool is_calm = energy < flesh->mass * squared(CALM * flesh->radius);
+    flesh->calm_stages = is_calm ? flesh->calm_stages + 1 : 0;
+}
+
+double flesh_reach(const Flesh *flesh) {
+    return flesh->reach;
+}
+
+void flesh_dress(Flesh *flesh, Skin *skin) {
+    *skin = *tissue_of(flesh).skin;
+}
+
+void flesh_show(Flesh *flesh, const Barriers *barriers, Skin *skin, float (*nodes)[3]) {
+    Tissue tissue = tissue_of(flesh);
+    const float *displacement = tissue.displacement;
+    for (int i = 0; i < flesh->counts.nodes; i++) vector_to_floats(place_of(&tissue, i), nodes[i]);
+    for (int i = 0; i < flesh->counts.vertices; i++) {
+        const Stitch *stitch = &tissue.stitches[i];
+        Vector place = vector_from_floats(tissue.skin->vertices[i]);
+        for (int j = 0; j < stitch->count; j++)
+            place = plus_scaled(place, field_at(&tissue, displacement, stitch->nodes[j]),
+                                stitch->weights[j]);
+        // Between nodes the skin would bulge into what they lie against.
+        for (int j = 0; j < barriers->count; j++) {
+            Clearance near = barriers->clearance(barriers->context, j, place);
+            if (near.distance < 0) place = plus_scaled(place, near.normal, -near.distance);
+        }
+        vector_to_floats(place, skin->vertices[i]);
+    }
+}

@@ -1,0 +1,78 @@
+// A barrier holds a node off with a stiff spring along its normal, which is solved with the rest.
+#include "sim/soft/tissue.h"
+
+static const double FIRMNESS = 30; // as a multiple of the node's own stiffness
+
+void touches_follow(const Tissue *tissue) {
+    Flesh *flesh = tissue->flesh;
+    double farthest = 0;
+    for (Probe *probe = tissue->probes; probe < tissue->probes + flesh->probe_count; probe++) {
+        probe->place = plus(plus(field_at(tissue, tissue->rest, probe->node),
+                                 field_at(tissue, tissue->displacement, probe->node)),
+                            matrix_apply(&flesh->target, probe->offset));
+        farthest = greater(farthest, dot(probe->place, probe->place));
+    }
+    flesh->reach = sqrt(farthest) + flesh->spacing / 2;
+    sphere_tree_refit(tissue->spheres, tissue->probes);
+}
+
+static void add_touch(const Tissue *tissue, const Probe *probe, int barrier, Clearance near) {
+    Flesh *flesh = tissue->flesh;
+    if (flesh->touch_count == TOUCHES_A_NODE * flesh->room.nodes || !tissue->looseness[probe->node])
+        return;
+    Touch *touch = &tissue->touches[flesh->touch_count++];
+    *touch = (Touch){probe->node, barrier, .gap = (float)near.distance,
+                     .stiffness = (float)(FIRMNESS * tissue->diagonal[probe->node])};
+    vector_to_floats(near.normal, touch->normal);
+}
+
+static void search(const Tissue *tissue, const Barriers *barriers, int barrier, double margin) {
+    const TreeSphere *spheres = tissue->spheres;
+    for (int i = 0; i < spheres->end;) {
+        const TreeSphere *sphere = &spheres[i++];
+        if (barriers->clearance(barriers->context, barrier, sphere->center).distance >
+            sphere->radius + margin) {
+            i = sphere->end;
+            continue;
+        }
+        for (int j = 0; sphere->end == i && j < sphere->count; j++) {
+            const Probe *probe = &tissue->probes[sphere->first + j];
+            Clearance near = barriers->clearance(barriers->context, barrier, probe->place);
+            if (near.distance < margin) add_touch(tissue, probe, barrier, near);
+        }
+    }
+}
+
+// The nodes that are against a barrier share its friction.
+static void rub(const Tissue *tissue, int first, Vector grip) {
+    const Touch *end = tissue->touches + tissue->flesh->touch_count;
+    double total = 0, near = tissue->flesh->spacing / 2;
+    for (const Touch *touch = tissue->touches + first; touch < end; touch++)
+        total += touch->stiffness * greater(near - touch->gap, 0);
+    for (const Touch *touch = tissue->touches + first; total > 0 && touch < end; touch++)
+        field_add(tissue, tissue->load, touch->node,
+                  scaled(grip, touch->stiffness * greater(near - touch->gap, 0) / total));
+}
+
+void touches_find(const Tissue *tissue, const Barriers *barriers) {
+    Flesh *flesh = tissue->flesh;
+    flesh->touch_count = 0;
+    for (int barrier = 0; barrier < barriers->count; barrier++) {
+        int first = flesh->touch_count;
+        search(tissue, barriers, barrier, flesh->reach / 2);
+        rub(tissue, first, barriers->grips[barrier]);
+    }
+}
+
+bool touches_revise(const Tissue *tissue) {
+    bool differs = false;
+    double slack = 1e-4 * tissue->flesh->spacing;
+    for (Touch *touch = tissue->touches; touch < tissue->touches + tissue->flesh->touch_count;
+         touch++) {
+        double gap = touch->gap + dot(vector_from_floats(touch->normal),
+                                      field_at(tissue, tissue->change, touch->node));
+        differs |= touch->is_pressed != (gap < 0) && fabs(gap) > slack;
+        touch->is_pressed = gap < 0;
+    }
+    return differs;
+}
