@@ -33,7 +33,8 @@ bool shipped_next_scene(Shipped *file) {
 
 char *shipped_notes(const Shipped *file) {
     cJSON *json = cJSON_Parse(file->text);
-    const char *notes = cJSON_GetStringValue(cJSON_GetObjectItem(json, "notes"));
+    const cJSON *given = cJSON_GetObjectItem(json, "notes");
+    const char *notes = cJSON_GetStringValue(cJSON_IsArray(given) ? given->child : given);
     char *copy = memory_printf("%s", notes ? notes : "");
     cJSON_Delete(json);
     return copy;

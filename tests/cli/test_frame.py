@@ -58,7 +58,8 @@ def test_a_failed_write_is_trouble():
 
 
 def test_init_lists_copies_and_never_replaces(tmp_path):
-    listed = [line.split()[0] for line in run("init").stdout.splitlines()]
+    listed = dict(line.split(maxsplit=1) for line in run("init").stdout.splitlines())
+    assert listed["display_check"] == "Checks a lab's own display and player."
     assert sorted(listed) == sorted(path.stem for path in THESIS.parent.glob("*.json"))
     run("init", "Thesis", cwd=tmp_path)
     assert (tmp_path / "thesis.json").read_bytes() == THESIS.read_bytes()
