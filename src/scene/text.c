@@ -9,15 +9,16 @@
 void text_add(Text *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    size_t length = vsnprintf(NULL, 0, format, arguments);
+    size_t room = text->capacity - text->length;
+    size_t length = vsnprintf(room ? text->letters + text->length : NULL, room, format, arguments);
     va_end(arguments);
-    if (text->length + length >= text->capacity) {
+    if (length >= room) {
         text->capacity = 2 * (text->length + length + 1);
         text->letters = memory_resize(text->letters, text->capacity, 1);
+        va_start(arguments, format);
+        vsnprintf(text->letters + text->length, length + 1, format, arguments);
+        va_end(arguments);
     }
-    va_start(arguments, format);
-    vsnprintf(text->letters + text->length, length + 1, format, arguments);
-    va_end(arguments);
     text->length += length;
 }
 

@@ -122,9 +122,11 @@ static Standing inspect(const Slot *slot, const Clip *clip, const cJSON *planned
     return stray ? STANDING_FOREIGN : standing;
 }
 
-Standing store_inspect(const Store *store, const Clip *clip, const cJSON *planned, Error *why) {
+Standing store_inspect(const Store *store, const Clip *clip, const cJSON *planned,
+                       bool *needs_labels, Error *why) {
     Slot slot = open_slot(store, clip->name, clip->encoding.format);
     Standing standing = inspect(&slot, clip, planned, why);
+    *needs_labels = standing == STANDING_CURRENT && sidecar_relabel(slot.json, planned);
     close_slot(&slot);
     return standing;
 }

@@ -30,7 +30,9 @@ typedef struct {
 } Store;
 
 // `why` is filled, for the user, from STANDING_DIFFERENT on.
-Standing store_inspect(const Store *store, const Clip *clip, const cJSON *planned, Error *why);
+// `needs_labels` becomes whether it is current, but store_relabel would change its sidecar.
+Standing store_inspect(const Store *store, const Clip *clip, const cJSON *planned,
+                       bool *needs_labels, Error *why);
 
 void store_describe_foreign(const char *path, Error *why);
 

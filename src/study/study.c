@@ -23,9 +23,10 @@ struct Study {
     char *folder, *sheet_path;
     Store store;
     char *listings[LISTING_COUNT]; // their texts
-    Clip *clips;      // one or two for each condition, in order, and then for each pair
-    Standing *before; // by clip, for those selected
-    Clip *wanted;     // the clips to render
+    Clip *clips;        // one or two for each condition, in order, and then for each pair
+    Standing *before;   // by clip, for those selected
+    bool *needs_labels; // likewise
+    Clip *wanted;       // the clips to render
     int clip_count, wanted_count;
     double wanted_pixels;
     cJSON *source;       // the sidecar that is made again, or NULL
@@ -122,7 +123,8 @@ static bool plan_clip(Study *study, int index, Obstacles *obstacles, Error *erro
 
     Error why;
     Standing standing = study->request.preview ? STANDING_MISSING
-                                               : store_inspect(&study->store, clip, planned, &why);
+                                               : store_inspect(&study->store, clip, planned,
+                                                               &study->needs_labels[index], &why);
     note_obstacle(study, obstacles, standing, &why);
     study->before[index] = standing;
     if (standing != STANDING_CURRENT) {
@@ -188,6 +190,7 @@ Study *study_plan(const StudyRequest *request, Error *error) {
                      .clips = memory_alloc(count, sizeof(Clip)),
                      .pixels_left = memory_alloc(count, sizeof(double)),
                      .before = memory_alloc(count, sizeof(Standing)),
+                     .needs_labels = memory_alloc(count, sizeof(bool)),
                      .wanted = memory_alloc(count, sizeof(Clip)),
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .provenance = {.gl = request->gl, .folder = folder}};
@@ -203,6 +206,7 @@ void study_destroy(Study *study) {
     provenance_release(&study->provenance);
     free(study->wanted);
     free(study->before);
+    free(study->needs_labels);
     free(study->pixels_left);
     cJSON_Delete(study->source);
     free(study->clips);
@@ -264,7 +268,7 @@ static bool on_clip(void *owner, int index, ClipFiles files, const Outcome *outc
 static bool relabel_current_clips(Study *study, Error *error) {
     bool ok = true;
     for (int i = 0; ok && i < study->clip_count; i++) {
-        if (!study->clips[i].selected || study->before[i] != STANDING_CURRENT) continue;
+        if (!study->needs_labels[i]) continue;
         cJSON *planned = plan_sidecar(study, &study->clips[i], error);
         ok = planned && store_relabel(&study->store, &study->clips[i], planned, error);
         cJSON_Delete(planned);
@@ -299,7 +303,9 @@ static cJSON *recall(Study *study, const Clip *clip, bool any_versions) {
 }
 
 static cJSON *recall_sidecar(void *owner, const Clip *clip) {
-    return recall(owner, clip, true);
+    Study *study = owner;
+    bool was_current = clip->selected && study->before[clip - study->clips] == STANDING_CURRENT;
+    return was_current ? store_read_sidecar(&study->store, clip) : recall(study, clip, true);
 }
 
 static cJSON *recall_match(void *owner, const Clip *clip) {

@@ -17,7 +17,7 @@ static void inspect(void) {
     if (!planned) planned = json_read_file("original/seed-1.json", &(Error){0});
     Clip clip = {.name = "seed-1", .has_truth = true};
     Store store = {.folder = "single"};
-    store_inspect(&store, &clip, planned, &(Error){0});
+    store_inspect(&store, &clip, planned, &(bool){0}, &(Error){0});
     cJSON *recorded = store_read_sidecar(&store, &clip);
     if (recorded) sidecar_relabel(recorded, planned);
     cJSON_Delete(recorded);
