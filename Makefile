@@ -8,7 +8,7 @@ CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
 GL_PACKAGES := $(foreach name,osmesa egl,$(shell $(PKG_CONFIG) --exists $(name) && echo $(name)))
-PACKAGES := libavformat libavcodec libavutil libswscale libpng libcjson cairo lcms2
+PACKAGES := libavformat libavcodec libavutil libswscale libpng libcjson cairo freetype2 lcms2
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wvla -Wundef \
     -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wcast-qual -Wwrite-strings \

@@ -15,16 +15,19 @@ typedef struct {
 
 static Totals add_up(const Design *design) {
     Totals totals = {.widest_slug = (int)strlen("Condition")};
-    bool *simulated = memory_alloc(design->condition_count, sizeof *simulated);
+    bool *simulated = memory_alloc(design->source_count, sizeof *simulated);
+    for (const Condition *source = design->conditions;
+         source < design->conditions + design->source_count; source++) {
+        totals.simulations += source->selected && !simulated[source->simulation];
+        simulated[source->simulation] |= source->selected;
+    }
     for (int i = 0; i < design->condition_count; i++) {
         const Condition *condition = &design->conditions[i];
         if (!condition->selected) continue;
         int width = (int)strlen(condition->slug);
         totals.conditions++;
-        totals.simulations += !simulated[condition->simulation];
-        totals.frames += condition->frames;
-        simulated[condition->simulation] = true;
-        if (condition->memory > totals.memory) totals.memory = condition->memory;
+        totals.frames += design_frames(design, i);
+        if (design_memory(design, i) > totals.memory) totals.memory = design_memory(design, i);
         if (width > totals.widest_slug) totals.widest_slug = width;
     }
     for (int i = 0; i < design->pair_count; i++) totals.pairs += design->pairs[i].selected;
@@ -57,10 +60,10 @@ static char *condition_json(const Design *design, int index) {
     cJSON *json = cJSON_CreateObject();
     cJSON_AddStringToObject(json, "name", condition->slug);
     cJSON_AddItemReferenceToObject(json, "levels", resolved->levels);
-    cJSON_AddNumberToObject(json, "frames", condition->frames);
+    cJSON_AddNumberToObject(json, "frames", design_frames(design, index));
     cJSON_AddNumberToObject(json, "steps_per_second", condition->plan.steps_per_second);
     cJSON_AddNumberToObject(json, "timestep", 1.0 / condition->plan.steps_per_second);
-    cJSON_AddNumberToObject(json, "memory_bytes", (double)condition->memory);
+    cJSON_AddNumberToObject(json, "memory_bytes", (double)design_memory(design, index));
     cJSON_AddNumberToObject(json, "simulation_cost",
                             condition->plan.cost * resolved->scene.duration / 1e9);
     cJSON_AddStringToObject(json, "simulation", design->conditions[condition->simulation].slug);
@@ -110,8 +113,8 @@ static void print_for_people(const Design *design) {
         if (!condition->selected) continue;
         char step[32];
         snprintf(step, sizeof step, "1/%d s", condition->plan.steps_per_second);
-        printf("%-*s  %7d  %12s  %6zu MB", totals.widest_slug, condition->slug, condition->frames,
-               step, megabytes(condition->memory));
+        printf("%-*s  %7d  %12s  %6zu MB", totals.widest_slug, condition->slug,
+               design_frames(design, i), step, megabytes(design_memory(design, i)));
         if (condition->same_as != i)
             printf("  the same as %s", design->conditions[condition->same_as].slug);
         putchar('\n');
@@ -120,6 +123,7 @@ static void print_for_people(const Design *design) {
            "job.\n",
            design->name, totals.conditions, totals.conditions == 1 ? "" : "s", totals.simulations,
            totals.simulations == 1 ? "" : "s", totals.frames, megabytes(totals.memory));
+    if (design->viewport_count) printf("Each clip has %d viewports.\n", design->viewport_count);
     if (totals.pairs) printf("Also %d pair clip%s.\n", totals.pairs, totals.pairs == 1 ? "" : "s");
     view_report_print(design);
     command_print_unused(design, stdout);

@@ -37,8 +37,15 @@ static const char presets_help[] = "presets\n"
                                    "`wavetank help SECTION` lists a\n"
                                    "    section's presets.";
 
-static const char *const other_topics[] = {"factors", "presets", NULL};
-static const char *const other_texts[] = {factors_help, presets_help};
+static const char viewports_help[] =
+    "viewports\n"
+    "    Several scenes in one clip, each named and laid out like a scene, as a change to this "
+    "one:\n\n"
+    "    \"viewports\": {\"still\": {}, \"wet\": {\"rain\": {}}}\n\n"
+    "    `tiling` places them. No factor or --set may write a key that a viewport writes.";
+
+static const char *const other_topics[] = {"factors", "presets", "viewports", NULL};
+static const char *const other_texts[] = {factors_help, presets_help, viewports_help};
 
 // Takes over `text`, which may be NULL.
 static bool print_owned(char *text) {
@@ -86,7 +93,7 @@ static Status run(const Options *options, Error *error) {
     } else {
         puts("The settings of a scene, in SI units:\n");
         print_owned(manual_describe(""));
-        printf("\n%s\n\n%s\n\n", presets_help, factors_help);
+        printf("\n%s\n\n%s\n\n%s\n\n", presets_help, factors_help, viewports_help);
         // Last, where a terminal leaves it in view.
         command_print_overview(stdout);
     }
@@ -98,7 +105,8 @@ const Command command_help = {
     .arguments = "[TOPIC]",
     .summary = "Describe a command, or settings with their units, ranges and defaults",
     .details = "TOPIC is a command, a section such as camera, a setting such as camera.fov or fov, "
-               "or one of\nsettings, presets and factors. Without it, all the settings are listed.",
+               "or one of\nsettings, presets, factors and viewports. Without it, all the settings "
+               "are listed.",
     .max_arguments = 1,
     .options = own_options,
     .suggest = list_topics,

@@ -11,3 +11,13 @@ uint64_t random_stream(int seed, const char *name) {
 double random_uniform(uint64_t stream, uint64_t index) {
     return (double)(hash_bytes(stream, &index, sizeof index) >> 11) * 0x1p-53;
 }
+
+int random_rank(uint64_t stream, int index, int count) {
+    double own = random_uniform(stream, index);
+    int rank = 0;
+    for (int i = 0; i < count; i++) {
+        double other = random_uniform(stream, i);
+        rank += other < own || (other == own && i < index);
+    }
+    return rank;
+}

@@ -7,3 +7,6 @@ uint64_t random_stream(int seed, const char *name);
 
 // In [0, 1).
 double random_uniform(uint64_t stream, uint64_t index);
+
+// Where one of `count` things comes in a random order, from 0.
+int random_rank(uint64_t stream, int index, int count);

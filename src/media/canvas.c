@@ -1,6 +1,7 @@
 #include "media/canvas.h"
 
 #include "base/memory.h"
+#include "media/font.h"
 
 #include <cairo.h>
 #include <math.h>
@@ -39,8 +40,7 @@ void canvas_fill(Picture *picture, Rect rect, Ink ink) {
 
 static cairo_t *begin_text(const Picture *picture, TextStyle style) {
     cairo_t *pen = begin(picture, style.ink);
-    cairo_select_font_face(pen, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL,
-                           style.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
+    cairo_set_font_face(pen, font_face(style.bold));
     cairo_set_font_size(pen, style.size);
     cairo_font_options_t *options = cairo_font_options_create();
     cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "math/random.h"
 #include "scene/blinding.h"
 #include "scene/ending.h"
 #include "scene/exclusion.h"
@@ -12,12 +13,14 @@
 #include "scene/slug.h"
 #include "scene/spelling.h"
 #include "scene/text.h"
+#include "scene/viewport_patches.h"
 #include "sim/match.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
-_Static_assert(1 + MAX_FACTORS + MAX_SETS <= MAX_PATCHES, "a merge must hold every patch");
+_Static_assert(2 + MAX_FACTORS + MAX_SETS <= MAX_PATCHES, "a merge must hold every patch");
 
 // The world is most of a scene and is hashed once, and duration counts only by its frames.
 _Static_assert(offsetof(Scene, look) == sizeof(double) + sizeof(WorldSettings),
@@ -36,7 +39,7 @@ typedef struct {
 typedef struct {
     Scene scene;
     Merge *merge;
-    cJSON *endings; // the frames found for each world and ending, by their hash
+    Rehearsals *endings, *landings; // apart, since a landing is sought without the paddle
 } Workbench;
 
 static const Sources *sources_of(const Design *design) {
@@ -62,11 +65,27 @@ static int combination(const Design *design, int condition, const bool *chosen) 
     return number;
 }
 
+int design_frames(const Design *design, int condition) {
+    int frames = 0;
+    for (int i = condition; i < design->source_count; i += design->condition_count)
+        frames = MAX(frames, design->conditions[i].frames);
+    return frames;
+}
+
+size_t design_memory(const Design *design, int condition) {
+    size_t bytes = 0;
+    for (int i = condition; i < design->source_count; i += design->condition_count)
+        bytes += design->conditions[i].memory;
+    return bytes;
+}
+
 static bool decide_simulation(const Design *design, const bool *factors) {
-    int *seen = memory_alloc(sources_of(design)->cell_count, sizeof *seen); // counted from 1
+    int cells = sources_of(design)->cell_count;
+    int *seen = memory_alloc((size_t)cells * MAX(1, design->viewport_count),
+                             sizeof *seen); // counted from 1
     bool decided = true;
-    for (int i = 0; decided && i < design->condition_count; i++) {
-        int *earlier = &seen[combination(design, i, factors)];
+    for (int i = 0; decided && i < design->source_count; i++) {
+        int *earlier = &seen[i / design->condition_count * cells + combination(design, i, factors)];
         decided = !*earlier || *earlier == design->conditions[i].simulation + 1;
         *earlier = design->conditions[i].simulation + 1;
     }
@@ -93,13 +112,15 @@ static const LevelSource *level_of(const Design *design, int condition, int fact
 static Workbench *workbench_create(const Design *design) {
     Workbench *bench = memory_alloc(1, sizeof *bench);
     bench->merge = merge_create(sources_of(design)->keys, scene_parts, scene_part_count);
-    bench->endings = cJSON_CreateObject();
+    bench->endings = rehearsals_create();
+    bench->landings = rehearsals_create();
     return bench;
 }
 
 static void workbench_destroy(Workbench *bench) {
     merge_destroy(bench->merge);
-    cJSON_Delete(bench->endings);
+    rehearsals_destroy(bench->endings);
+    rehearsals_destroy(bench->landings);
     free(bench);
 }
 
@@ -107,12 +128,19 @@ static bool build(const Design *design, int condition, Workbench *bench, Error *
     const Sources *sources = sources_of(design);
     const Node *patches[MAX_PATCHES] = {design->from_pair && condition ? sources->second
                                                                        : sources->scene};
-    int count = 1;
+    int count = 1, viewport = condition / design->condition_count;
+    if (design->viewport_count) patches[count++] = sources->viewport_patches[viewport];
     for (int i = 0; i < design->factor_count && !design->from_sidecar; i++)
         patches[count++] = level_of(design, condition, i)->patch;
     for (int i = 0; i < sources->set_count; i++) patches[count++] = sources->sets[i].root;
-    memset(&bench->scene, 0, sizeof bench->scene);
-    return merge_run(bench->merge, patches, count, &bench->scene, error);
+    Scene *scene = memset(&bench->scene, 0, sizeof *scene);
+    scene->seat = (ViewportSeat){viewport, design->viewport_count};
+    if (!merge_run(bench->merge, patches, count, scene, error)) return false;
+    if (viewport) scene->seed = design->conditions[condition % design->condition_count].seed;
+    if (scene->tiling.own_seeds)
+        scene->world.seed =
+            (int)(random_stream(scene->world.seed, design->viewports[viewport].name) & INT32_MAX);
+    return labels_place(scene, error) || merge_locate(bench->merge, error);
 }
 
 // For a condition that loading has checked.
@@ -126,9 +154,12 @@ static void rebuild(const Design *design, int condition, Workbench *bench) {
 }
 
 static bool name_condition(const Design *design, int condition, Error *error) {
+    if (design->viewport_count)
+        error_describe(error, "", "%s (in the viewport %s)", error->message,
+                       design->viewports[condition / design->condition_count].name);
     if (design->condition_count == 1) return false;
     return error_set(error, "%s (in the condition %s)", error->message,
-                     design->conditions[condition].slug);
+                     design->conditions[condition % design->condition_count].slug);
 }
 
 static char *condition_slug(const Design *design, int condition) {
@@ -158,24 +189,22 @@ static bool match_condition(WorldSettings *world, const Condition *first, Condit
     return true;
 }
 
-static bool count_frames(Workbench *bench, int *frames, Error *error) {
+static bool time_condition(Workbench *bench, Condition *condition, Error *error) {
     const Scene *scene = &bench->scene;
-    *frames = scene_frames(scene);
-    if (!scene->ending.wanted) return true;
-    uint64_t world = hash_bytes(*frames, &scene->world, sizeof scene->world);
-    HashText key = hash_text(hash_bytes(world, &scene->ending, sizeof scene->ending));
-    const cJSON *known = cJSON_GetObjectItemCaseSensitive(bench->endings, key.text);
-    if (known) *frames = known->valueint;
-    return known || (ending_find(scene, frames, error) &&
-                     cJSON_AddNumberToObject(bench->endings, key.text, *frames));
+    condition->frames = scene_frames(scene);
+    return (!scene->ending.wanted ||
+            ending_find(bench->endings, scene, &condition->frames, error)) &&
+           labels_check_end(scene, condition->frames, error) &&
+           (!scene->landing.wanted ||
+            landing_find(bench->landings, scene, condition->frames, &condition->landing, error));
 }
 
-static bool plan_condition(Workbench *bench, const Condition *first, Condition *condition,
+static bool plan_condition(Workbench *bench, const Design *design, Condition *condition,
                            Error *error) {
     const Scene *scene = &bench->scene;
     if (!merge_check_files(bench->merge, error)) return false;
     if (!scene_check(scene, error) ||
-        !match_condition(&bench->scene.world, first, condition, error) ||
+        !match_condition(&bench->scene.world, design->conditions, condition, error) ||
         !world_plan(&scene->world, &condition->plan, error))
         return merge_locate(bench->merge, error);
     // A sidecar then keeps its timestep, whatever a later version would choose.
@@ -183,16 +212,19 @@ static bool plan_condition(Workbench *bench, const Condition *first, Condition *
     condition->has_inputs =
         merge_has_inputs(bench->merge) || world_has_unplanned_checks(&bench->scene.world);
     condition->targets = scene->match;
+    condition->seed = scene->seed;
     const Camera *camera = &scene->camera;
     condition->has_special_view =
         !camera->display.unknown || camera_wants_truth(camera) || camera_mixes_eyes(camera);
-    if (!count_frames(bench, &condition->frames, error)) return merge_locate(bench->merge, error);
+    if (!time_condition(bench, condition, error)) return merge_locate(bench->merge, error);
     condition->memory = scene_memory(scene, &condition->plan);
-    if (condition->memory <= (size_t)MAX_CLIP_GIGABYTES * 1000000000) return true;
+    size_t memory =
+        design_memory(design, (int)(condition - design->conditions) % design->condition_count);
+    if (memory <= (size_t)MAX_CLIP_GIGABYTES * 1000000000) return true;
     bool is_world = condition->plan.world_bytes > condition->memory / 2;
     error_describe(error, is_world ? "dynamics.grid" : "output.size",
                    "one clip would need %.1f GB of memory; the limit is %d GB",
-                   (double)condition->memory / 1e9, MAX_CLIP_GIGABYTES);
+                   (double)memory / 1e9, MAX_CLIP_GIGABYTES);
     return merge_locate(bench->merge, error);
 }
 
@@ -236,28 +268,29 @@ static bool name_file(Loaded *loaded, Workbench *bench, Condition *condition, Er
 
 static bool plan_conditions(Loaded *loaded, Workbench *bench, Pairing *pairing, Error *error) {
     const Design *design = &loaded->design;
-    int count = design->condition_count;
+    int count = design->source_count;
     Patches *owner = loaded->sources.patches;
     uint64_t *worlds = patches_keep(owner, memory_alloc(count, sizeof *worlds));
     uint64_t *scenes = patches_keep(owner, memory_alloc(count, sizeof *scenes));
     for (int i = 0; i < count; i++) {
         Condition *condition = &loaded->conditions[i];
         condition->slug = patches_keep(owner, condition_slug(design, i));
-        if (!build(design, i, bench, error) ||
-            !plan_condition(bench, loaded->conditions, condition, error) ||
+        if (!build(design, i, bench, error) || !plan_condition(bench, design, condition, error) ||
             !name_file(loaded, bench, condition, error) ||
-            !(pairing_note(pairing, i, &bench->scene, error) || merge_locate(bench->merge, error)))
+            !(design->viewport_count || pairing_note(pairing, i, &bench->scene, error) ||
+              merge_locate(bench->merge, error)))
             return name_condition(design, i, error);
         loaded->design.has_timeline |= scene_has_timeline(&bench->scene);
         worlds[i] = hash_bytes(condition->frames, &bench->scene.world, sizeof bench->scene.world);
-        scenes[i] =
-            hash_bytes(worlds[i], &bench->scene.look, sizeof(Scene) - offsetof(Scene, look));
+        uint64_t *clip = &scenes[i % design->condition_count];
+        *clip = hash_bytes(*clip + worlds[i], &bench->scene.look,
+                           sizeof(Scene) - offsetof(Scene, look));
     }
     const int *simulations = patches_keep(owner, find_firsts(worlds, count));
     const int *twins = patches_keep(owner, find_firsts(scenes, count));
     for (int i = 0; i < count; i++) {
         loaded->conditions[i].simulation = simulations[i];
-        loaded->conditions[i].same_as = twins[i];
+        loaded->conditions[i].same_as = twins[i % design->condition_count];
     }
     return true;
 }
@@ -269,8 +302,28 @@ static bool plan_pairs(Design *design, Workbench *bench, const Pairing *pairing,
 }
 
 static void add_unused(const Design *design, int condition, Workbench *bench, cJSON *reasons) {
-    rebuild(design, condition, bench);
-    merge_list_unused(bench->merge, reasons);
+    if (!design->viewport_count) {
+        rebuild(design, condition, bench);
+        merge_list_unused(bench->merge, reasons);
+        return;
+    }
+    // A key is unused if it is so in every viewport, or in the one that writes it.
+    cJSON *lists[MAX_VIEWPORTS];
+    for (int i = 0; i < design->viewport_count; i++) {
+        rebuild(design, design_source(design, condition, i), bench);
+        merge_list_unused(bench->merge, lists[i] = cJSON_CreateObject());
+    }
+    for (int i = 0; i < design->viewport_count; i++)
+        for (const cJSON *key = lists[i]->child; key; key = key->next) {
+            bool is_everywhere = true;
+            for (int j = 0; j < design->viewport_count; j++)
+                is_everywhere &= json_text(lists[j], key->string) != NULL;
+            if ((is_everywhere ||
+                 node_writes(sources_of(design)->viewport_patches[i], key->string)) &&
+                !json_text(reasons, key->string))
+                cJSON_AddStringToObject(reasons, key->string, key->valuestring);
+        }
+    for (int i = 0; i < design->viewport_count; i++) cJSON_Delete(lists[i]);
 }
 
 // Says why two levels are alike, if it is because some key that one writes has no effect.
@@ -347,8 +400,9 @@ static bool list_conditions(Loaded *loaded, Error *error) {
     const bool *excluded = exclusion_read(sources, error);
     if (!excluded) return false;
     int *count = &loaded->design.condition_count;
-    loaded->design.conditions = loaded->conditions =
-        patches_keep(sources->patches, memory_alloc(sources->cell_count + 1, sizeof(Condition)));
+    loaded->design.conditions = loaded->conditions = patches_keep(
+        sources->patches,
+        memory_alloc(sources->cell_count * MAX(1, sources->viewport_count) + 1, sizeof(Condition)));
     for (int cell = 0; cell < sources->cell_count; cell++)
         if (!excluded[cell]) loaded->conditions[(*count)++].cell = cell;
     if (!sources->second) return true;
@@ -373,6 +427,15 @@ static bool select_conditions(Loaded *loaded, const DesignRequest *request, Erro
     return ok && (any || error_set(error, "--only: exclude leaves out every such condition"));
 }
 
+static void add_viewports(Loaded *loaded) {
+    Design *design = &loaded->design;
+    design->viewports = loaded->sources.viewports;
+    design->viewport_count = loaded->sources.viewport_count;
+    design->source_count = design->condition_count * MAX(1, design->viewport_count);
+    for (int i = design->condition_count; i < design->source_count; i++)
+        loaded->conditions[i] = loaded->conditions[i % design->condition_count];
+}
+
 static bool cross(Loaded *loaded, const DesignRequest *request, Error *error) {
     Sources *sources = &loaded->sources;
     Design *design = &loaded->design;
@@ -383,6 +446,7 @@ static bool cross(Loaded *loaded, const DesignRequest *request, Error *error) {
                        .factor_count = sources->factor_count,
                        .factors = sources->factors};
     if (!list_conditions(loaded, error) || !select_conditions(loaded, request, error)) return false;
+    add_viewports(loaded);
     Workbench *bench = workbench_create(design);
     Pairing *pairing = pairing_create(sources, design);
     bool ok = plan_conditions(loaded, bench, pairing, error);
@@ -413,7 +477,7 @@ bool design_check_inputs(const Design *design, Error *error) {
     Workbench *bench = workbench_create(design);
     cJSON *checked = cJSON_CreateObject();
     bool ok = true;
-    for (int i = 0; ok && i < design->condition_count; i++) {
+    for (int i = 0; ok && i < design->source_count; i++) {
         if (!design->conditions[i].selected || !design->conditions[i].has_inputs) continue;
         rebuild(design, i, bench);
         if (scene_check_inputs(&bench->scene, checked, error)) continue;
@@ -425,9 +489,9 @@ bool design_check_inputs(const Design *design, Error *error) {
     return ok;
 }
 
-static cJSON *unused_json(const Design *design, int condition, const Merge *merge) {
+static cJSON *unused_json(const Design *design, int condition, Workbench *bench) {
     cJSON *reasons = cJSON_CreateObject(), *keys = cJSON_CreateArray();
-    merge_list_unused(merge, reasons);
+    add_unused(design, condition, bench, reasons);
     for (const cJSON *reason = reasons->child; reason; reason = reason->next)
         cJSON_AddItemToArray(keys, cJSON_CreateString(reason->string));
     // A sidecar's scene no longer holds the keys that its list names.
@@ -459,14 +523,41 @@ cJSON *design_count_unused(const Design *design) {
     return counts;
 }
 
-Resolved *design_resolve(const Design *design, int condition) {
+// Adds the merge on the bench to what tells of the first viewport.
+static void add_viewport(const Design *design, const char *name, const Workbench *bench,
+                         cJSON *patches, Resolved *resolved) {
+    cJSON *json = merge_json(bench->merge), *inputs = merge_inputs(bench->merge);
+    cJSON_AddItemToObject(patches, name,
+                          viewport_patch_between(sources_of(design)->keys, resolved->json, json));
+    for (const cJSON *input = inputs->child; input; input = input->next) {
+        char *key = memory_printf(VIEWPORTS_KEY ".%s.%s", name, input->string);
+        cJSON_AddStringToObject(resolved->inputs, key, input->valuestring);
+        free(key);
+    }
+    cJSON_Delete(inputs);
+    cJSON_Delete(json);
+}
+
+Resolved *design_resolve(const Design *design, int source) {
+    int condition = source % design->condition_count;
     Workbench *bench = workbench_create(design);
     Resolved *resolved = memory_alloc(1, sizeof *resolved);
+    resolved->unused = unused_json(design, condition, bench);
     rebuild(design, condition, bench);
-    resolved->unused = unused_json(design, condition, bench->merge);
     memcpy(&resolved->scene, &bench->scene, sizeof resolved->scene);
     resolved->json = merge_json(bench->merge);
     resolved->inputs = merge_inputs(bench->merge);
+    if (design->viewport_count) {
+        cJSON *patches = cJSON_CreateObject();
+        cJSON_AddObjectToObject(patches, design->viewports->name);
+        for (int i = 1; i < design->viewport_count; i++) {
+            rebuild(design, design_source(design, condition, i), bench);
+            add_viewport(design, design->viewports[i].name, bench, patches, resolved);
+            if (design_source(design, condition, i) == source)
+                memcpy(&resolved->scene, &bench->scene, sizeof resolved->scene);
+        }
+        cJSON_AddItemToObject(resolved->json, VIEWPORTS_KEY, patches);
+    }
     resolved->levels = cJSON_CreateObject();
     for (int i = 0; i < design->factor_count; i++)
         cJSON_AddItemToObject(resolved->levels, design->factors[i].name,

@@ -6,8 +6,11 @@
 #include "media/encoding.h"
 #include "render/camera.h"
 #include "render/look.h"
+#include "scene/labels.h"
+#include "scene/landing.h"
 #include "scene/match_targets.h"
 #include "scene/overlays.h"
+#include "scene/tiling.h"
 #include "sim/world.h"
 
 #include <cjson/cJSON.h>
@@ -25,7 +28,12 @@ typedef struct Scene {
     Camera camera;
     Encoding encoding;
     Overlays overlays;
+    WordLabels labels;
+    int seed; // of the labels and the tiling
+    Tiling tiling;
+    ViewportSeat seat; // no setting
     Ending ending;
+    Landing landing;
     Presentation presentation;
     PairLook pair_look;
     PairRules pair_rules;
@@ -69,6 +77,8 @@ typedef struct {
     Matching match;
     uint64_t match_identity; // 0 unless it is matched
     MatchTargets targets;    // of its liquid's luminance and contrast
+    Event landing;           // if its scene asks for that
+    int seed;                // as in its Scene
 } Condition;
 
 // Two conditions in one clip, in one order.
@@ -89,9 +99,18 @@ typedef struct {
     const Factor *factors;
     const Condition *conditions; // the last factor varies fastest
     const PairClip *pairs;
+    // A condition stands for its first viewport. The others' follow all the conditions, in the same
+    // array and with the same levels, and design_source finds them.
+    int viewport_count, source_count;
+    const Level *viewports;
 } Design;
 
-// A condition in full, built on demand because a design can hold thousands.
+static inline int design_source(const Design *design, int condition, int viewport) {
+    return viewport * design->condition_count + condition;
+}
+
+// A condition in full, built on demand because a design can hold thousands. With viewports, `scene`
+// is one of them, and the rest tell of them all.
 typedef struct {
     Scene scene;
     cJSON *json;   // every setting that has an effect; as a scene, it gives `scene` again
@@ -112,6 +131,10 @@ cJSON *design_count_unused(const Design *design);
 
 FrameShape scene_frame_shape(const Scene *scene);
 
+// Of a condition with all its viewports: the longest stimulus, and the bytes for one job.
+int design_frames(const Design *design, int condition);
+size_t design_memory(const Design *design, int condition);
+
 // The index of the level that a condition has of a factor.
 int design_level(const Design *design, int condition, int factor);
 
@@ -121,5 +144,5 @@ int cell_level(const Factor *factors, int factor_count, int cell, int factor);
 // For each factor, whether it ever changes the simulation. Free the result.
 bool *design_moving_factors(const Design *design);
 
-Resolved *design_resolve(const Design *design, int condition);
+Resolved *design_resolve(const Design *design, int source);
 void resolved_destroy(Resolved *resolved);

@@ -1,7 +1,6 @@
-// A stimulus that ends at an event, whose length is known only by running its world.
+// Where a stimulus that ends at an event ends.
 #pragma once
 
-#include "scene/design.h"
+#include "scene/rehearsal.h"
 
-// The frames that the scene's `end_at` leaves. Errors name the key at fault.
-bool ending_find(const Scene *scene, int *frames, Error *error);
+bool ending_find(Rehearsals *rehearsals, const Scene *scene, int *frames, Error *error);

@@ -247,8 +247,27 @@ static bool check_against(const Sources *sources, int factor, const Node *patch,
     return true;
 }
 
+// A later patch would make the viewports alike in that key.
+static bool check_against_viewports(const Sources *sources, const Node *patch, Error *error) {
+    for (int i = 0; i < sources->viewport_count; i++) {
+        const Node *found = find_overlap(sources->viewport_patches[i], patch, error);
+        if (!found) continue;
+        error_describe(error, "",
+                       "%s: the viewport \"%s\" writes this key too; keep it in one place",
+                       error->message + 1, sources->viewports[i].name);
+        return node_locate(found, error);
+    }
+    return true;
+}
+
 bool factors_check_overlap(const Sources *sources, Error *error) {
+    for (int i = 0; i < sources->set_count; i++)
+        if (!check_against_viewports(sources, sources->sets[i].root, error)) return false;
     for (int factor = 0; factor < sources->factor_count && !sources->is_sidecar; factor++) {
+        for (int i = 0; i < sources->factors[factor].level_count; i++)
+            if (!check_against_viewports(sources, sources->factor_sources[factor].levels[i].patch,
+                                         error))
+                return false;
         for (int later = factor + 1; later < sources->factor_count; later++)
             for (int i = 0; i < sources->factors[later].level_count; i++)
                 if (!check_against(sources, factor, sources->factor_sources[later].levels[i].patch,

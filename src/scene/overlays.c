@@ -28,6 +28,7 @@ static const Setting overlay_settings[] = {
     {"size", SETTING_NUMBER, 2, offsetof(Overlay, size), "[0.1, 0.1]", 0.0001, 160, .help = "A shape's width and height."},
     {"font_size", SETTING_NUMBER, 0, offsetof(Overlay, font_size), "0.05", 0.001, 30,
      .help = "The text's em height; capitals have 0.73 of it."},
+    {"bold", SETTING_BOOL, 0, offsetof(Overlay, bold), "false", .help = "Sets the text in DejaVu Sans Bold."},
     {"color", SETTING_COLOR, 0, offsetof(Overlay, color), "\"#ffffff\"", .help = "Its colour, whatever the light."},
     {"layer", SETTING_INTEGER, 0, offsetof(Overlay, layer), "0", -1000, 1000,
      .help = "Higher ones cover lower ones. Within a layer, text covers shapes, and otherwise names decide."},
@@ -75,7 +76,8 @@ static const char *why_unused(const void *values, const char *path) {
     if (*overlay->object && !strcmp(key, "distance")) return "it is as far as its object";
     if (overlay_is_text(overlay) && (!strcmp(key, "shape") || !strcmp(key, "size")))
         return "it is text, which has font_size";
-    if (!overlay_is_text(overlay) && !strcmp(key, "font_size")) return "it has no text";
+    if (!overlay_is_text(overlay) && (!strcmp(key, "font_size") || !strcmp(key, "bold")))
+        return "it has no text";
     if (overlay->copies[0] * overlay->copies[1] == 1 &&
         (!strcmp(key, "step") || !strcmp(key, "last_color") || !strcmp(key, "in_turn")))
         return "it has one copy";

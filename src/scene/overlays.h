@@ -14,7 +14,7 @@ typedef struct {
     double position[2], size[2], font_size, color[3], distance, disparity, from, until;
     int layer, copies[2], blink[2], frames_each;
     double step[2], last_color[3];
-    bool shows_frame, on_screen, to_end, steady, one_color, all_at_once;
+    bool bold, shows_frame, on_screen, to_end, steady, one_color, all_at_once;
 } Overlay;
 
 typedef struct {

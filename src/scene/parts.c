@@ -65,6 +65,9 @@ const PlacedPart scene_parts[] = {
     {&encoding_part, offsetof(Scene, encoding), NULL},
     {&overlays_part, 0, NULL},
     {&presentation_part, 0, NULL},
+    {&landing_part, 0, NULL},
+    {&labels_part, 0, NULL},
+    {&tiling_part, 0, NULL},
     {&match_part, offsetof(Scene, match), why_match_unused},
 };
 // clang-format on
@@ -114,8 +117,8 @@ bool scene_check(const Scene *scene, Error *error) {
     FrameShape shape = scene_frame_shape(scene);
     return camera_check(&scene->camera, error) && lighting_check(&scene->look.lighting, error) &&
            check_head_path(scene, error) && check_lamps_are_dry(scene, error) &&
-           overlays_check(scene, error) && presentation_check(scene, error) &&
-           encoding_check(&scene->encoding, &shape, error) &&
+           overlays_check(scene, error) && tiling_check(scene, error) &&
+           presentation_check(scene, error) && encoding_check(&scene->encoding, &shape, error) &&
            targets_check(scene->match.stated, error);
 }
 

@@ -118,7 +118,8 @@ int scene_frames_in(const Scene *scene, double seconds) {
 bool scene_has_timeline(const Scene *scene) {
     const Presentation *presentation = &scene->presentation;
     return presentation->lead_in > 0 || presentation->tail > 0 || presentation->has_photodiode ||
-           scene->overlays.count || scene->pair_look.wanted || scene->ending.wanted;
+           scene->overlays.count || scene->pair_look.wanted || scene->ending.wanted ||
+           scene->landing.wanted || scene->seat.count;
 }
 
 Grid pair_grid(const PairLook *look) {

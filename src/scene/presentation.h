@@ -72,7 +72,7 @@ extern const char *const cue_names[];
 // Checks what no single range can, naming the key at fault.
 bool presentation_check(const Scene *scene, Error *error);
 
-// Whether anything but its world is tied to its frames: pauses, marks, pairs or an ending.
+// Whether anything but its world is tied to its frames: pauses, marks, views or an ending.
 bool scene_has_timeline(const Scene *scene);
 
 // The cells that a pair has.

@@ -31,6 +31,10 @@ static const char exclude_frame[] =
     "{\"description\": \"Conditions to leave out, each given by factors and their levels.\","
     " \"type\": [\"array\", \"null\"], \"items\": {\"type\": \"object\", \"minProperties\": 1}}";
 
+static const char viewports_frame[] =
+    "{\"description\": \"Scenes that share the picture, each named and laid out like a scene.\","
+    " \"anyOf\": [{\"$ref\": \"#/definitions/levels\"}, {\"type\": \"null\"}]}";
+
 static const char levels_frame[] =
     "{\"type\": \"object\", \"minProperties\": 1,"
     " \"properties\": {\"notes\": " NOTES "},"
@@ -213,6 +217,7 @@ cJSON *manual_schema(void) {
     cJSON *scene = object_schema(root), *properties = cJSON_GetObjectItem(scene, "properties");
     cJSON_AddItemToObject(properties, "factors", factors);
     cJSON_AddItemToObject(properties, "exclude", cJSON_Parse(exclude_frame));
+    cJSON_AddItemToObject(properties, "viewports", cJSON_Parse(viewports_frame));
     cJSON_AddItemToObject(properties, "$schema", cJSON_Parse("{\"type\": \"string\"}"));
     for (const cJSON *member = scene->child; member; member = member->next)
         cJSON_AddItemToObject(schema, member->string, cJSON_Duplicate(member, true));

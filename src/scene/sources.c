@@ -5,6 +5,7 @@
 #include "scene/parts.h"
 #include "scene/slug.h"
 #include "scene/spelling.h"
+#include "scene/viewport_patches.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -72,17 +73,21 @@ static bool read_sidecar(Sources *sources, Source *source, const cJSON *root, Er
     if (name && !(sources->clip_name && slug_is_safe(sources->clip_name)))
         return refuse_member(source, name, "a plain file name", error);
     if (!read_unused(source, root, &sources->unused[0], error)) return false;
-    sources->scene = patch_read(sources->patches, source, scene, NULL, error);
+    sources->viewport_json = cJSON_GetObjectItem(scene, VIEWPORTS_KEY);
+    sources->scene =
+        patch_read(sources->patches, source, scene, (const char *[]){VIEWPORTS_KEY, NULL}, error);
     return sources->scene && (!levels || factors_declare_all(sources, source, levels, error)) &&
            (!second || read_second(sources, source, second, error));
 }
 
 static bool read_scene(Sources *sources, Source *source, Error *error) {
-    static const char *const others[] = {factors_key, exclude_key, "$schema", NULL};
+    static const char *const others[] = {factors_key, exclude_key, VIEWPORTS_KEY, "$schema", NULL};
     const cJSON *root = document_root(source->document);
+    sources->viewport_source = source;
     if (cJSON_IsNumber(cJSON_GetObjectItem(root, "format")))
         return read_sidecar(sources, source, root, error);
     sources->scene = patch_read(sources->patches, source, root, others, error);
+    sources->viewport_json = cJSON_GetObjectItem(root, VIEWPORTS_KEY);
     sources->exclude = cJSON_GetObjectItem(root, exclude_key);
     sources->exclude_source = source;
     const cJSON *factors = cJSON_GetObjectItem(root, factors_key);
@@ -142,6 +147,12 @@ static bool read_set(Sources *sources, const char *argument, const char *scene_f
         sources->exclude_source = source;
         return true;
     }
+    if (first == strlen(VIEWPORTS_KEY) && strncasecmp(path, VIEWPORTS_KEY, first) == 0) {
+        sources->viewport_json = document_root(document);
+        sources->viewport_source = source;
+        return !path[first] ||
+               error_set(error, "%s: give all the viewports as one object, or null", name);
+    }
     PathPatch *set = &sources->sets[sources->set_count++];
     const cJSON *json = document_root(document);
     return patch_read_path(patches, source, path, json, json, set, error) &&
@@ -162,8 +173,8 @@ bool sources_read(Sources *sources, const DesignRequest *request, Error *error) 
     if (!read_scene(sources, source, error)) return false;
     for (int i = 0; i < request->set_count; i++)
         if (!read_set(sources, request->sets[i], source->folder, error)) return false;
-    return factors_read(sources, error) && patches_finish(sources->patches, error) &&
-           factors_check_overlap(sources, error);
+    return factors_read(sources, error) && viewports_read(sources, error) &&
+           patches_finish(sources->patches, error) && factors_check_overlap(sources, error);
 }
 
 void sources_release(Sources *sources) {

@@ -32,6 +32,11 @@ typedef struct {
     int factor_count, cell_count; // of the full crossing
     const cJSON *exclude;         // may be NULL
     const Source *exclude_source;
+    const cJSON *viewport_json; // may be NULL
+    const Source *viewport_source;
+    Level viewports[MAX_VIEWPORTS];
+    const Node *viewport_patches[MAX_VIEWPORTS];
+    int viewport_count;
 
     // From a sidecar.
     bool is_sidecar;

@@ -282,7 +282,7 @@ static void measure_frame(Shift *shift, int frame, const Decoded *decoded) {
         job->meter = meter_create(clip->shape.size, stimulus_spans(clip), clip->encoding.measuring,
                                   painter_gamma(shift->painter));
     meter_add(job->meter, frame, decoded, picture);
-    if (clip->source_count > 1 || clip->encoding.format == FORMAT_PNG) return;
+    if (clip->is_pair || clip->encoding.format == FORMAT_PNG) return;
     int first = clip->views->first_frame;
     int impact = simulation_first_impact(job->simulations[0], frame - first);
     if (frame == poster_frame(clip, impact < 0 ? -1 : first + impact))
@@ -378,7 +378,7 @@ bool batch_render(const BatchRequest *request, StageTimes *times, Error *error) 
                    .lock = PTHREAD_MUTEX_INITIALIZER,
                    .changed = PTHREAD_COND_INITIALIZER,
                    .jobs = memory_alloc(request->clip_count, sizeof(Job)),
-                   .shares = memory_alloc(request->design->condition_count, sizeof(Share))};
+                   .shares = memory_alloc(request->design->source_count, sizeof(Share))};
     for (int i = 0; i < request->clip_count; i++) {
         const Clip *clip = batch.jobs[i].clip = &request->clips[i];
         for (int source = 0; source < clip->source_count; source++)
@@ -386,7 +386,7 @@ bool batch_render(const BatchRequest *request, StageTimes *times, Error *error) 
     }
     threads_run(MIN(workers, request->clip_count * MAX_WORKERS_PER_CLIP), work, &batch);
     // A failure leaves the spools of clips that never started.
-    for (int i = 0; i < request->design->condition_count; i++)
+    for (int i = 0; i < request->design->source_count; i++)
         simulation_destroy(batch.shares[i].spooled);
     reels_destroy(batch.reels);
     free(batch.shares);

@@ -86,7 +86,7 @@ static void leave_out_design(Resolved *resolved, bool is_pair) {
 Resolved *clip_resolve(const Design *design, const Clip *clip, int source) {
     Resolved *resolved = design_resolve(design, clip->sources[source]);
     resolved->scene.look.tone = clip->tones[source];
-    leave_out_design(resolved, clip->source_count > 1);
+    leave_out_design(resolved, clip->is_pair);
     if (clip->is_preview) make_preview(resolved, design->has_timeline);
     if (clip->half != WANT_BOTH) choose_half(resolved, clip->half);
     return resolved;
@@ -97,12 +97,14 @@ Resolved *clip_resolve(const Design *design, const Clip *clip, int source) {
 static void lay_out(Clip *clip, const Design *design, const Scene *scene) {
     int lead_in = scene_frames_in(scene, scene->presentation.lead_in);
     int tail = scene_frames_in(scene, scene->presentation.tail);
-    clip->grid = clip->source_count > 1 ? pair_grid(&scene->pair_look) : (Grid){.cells = {1, 1}};
+    clip->grid = clip->is_pair            ? pair_grid(&scene->pair_look)
+                 : design->viewport_count ? tiling_grid(scene)
+                                          : (Grid){.cells = {1, 1}};
     bool in_turn = grid_is_whole(&clip->grid);
     for (int i = 0; i < clip->source_count; i++) {
         int start = in_turn && i ? clip->frames + scene_frames_in(scene, scene->pair_look.gap) : 0;
         int frames = i ? design->conditions[clip->sources[i]].frames : scene_frames(scene);
-        clip->views[i] = (View){in_turn ? 0 : i, start, start + lead_in,
+        clip->views[i] = (View){in_turn ? 0 : tiling_cell(scene, i), start, start + lead_in,
                                 start + lead_in + frames + tail, frames};
         clip->frames = MAX(clip->frames, clip->views[i].end);
     }
@@ -137,8 +139,9 @@ int clips_of_condition(const Design *design, int index, bool preview, Clip clips
     clips[0] = (Clip){.slug = condition->slug,
                       .selected = condition->selected,
                       .is_preview = preview,
-                      .source_count = 1,
-                      .sources = {index}};
+                      .source_count = MAX(1, design->viewport_count)};
+    for (int i = 0; i < clips->source_count; i++)
+        clips->sources[i] = design_source(design, index, i);
     return fill_in(design, condition->file_name, clips);
 }
 
@@ -147,6 +150,7 @@ int clips_of_pair(const Design *design, int index, bool preview, Clip clips[2]) 
     clips[0] = (Clip){.slug = pair->slug,
                       .selected = pair->selected,
                       .is_preview = preview,
+                      .is_pair = true,
                       .source_count = 2,
                       .sources = {pair->conditions[0], pair->conditions[1]}};
     return fill_in(design, pair->file_name, clips);
@@ -156,6 +160,7 @@ int clips_of_twins(const Design *design, int index, bool preview, Clip clips[2])
     const Condition *condition = &design->conditions[index];
     clips[0] = (Clip){.slug = condition->slug,
                       .is_preview = preview,
+                      .is_pair = true,
                       .source_count = 2,
                       .sources = {index, index}};
     return fill_in(design, condition->file_name, clips);

@@ -5,7 +5,7 @@
 #include "base/atomic_file.h"
 #include "scene/design.h"
 
-enum { CLIP_MAX_SOURCES = 2, CLIP_NAME_SIZE = 256 };
+enum { CLIP_MAX_SOURCES = MAX_VIEWPORTS, CLIP_NAME_SIZE = 256 };
 
 // Its turn runs from `start` up to `end`, in the clip's frames: a lead-in, the stimulus, and then
 // the last frame held.
@@ -18,14 +18,14 @@ typedef struct {
 typedef struct {
     char name[CLIP_NAME_SIZE]; // of its files, without an ending
     const char *slug;          // what it shows, even if the name is blinded
-    bool selected, is_preview, has_truth;
+    bool selected, is_pair, is_preview, has_truth;
     EyesWanted half; // which of two separate clips it is, if it has such
     int frames;
     Encoding encoding;
     FrameShape shape;
     Grid grid;
     int source_count;
-    int sources[CLIP_MAX_SOURCES]; // conditions, each giving a simulation and a look
+    int sources[CLIP_MAX_SOURCES]; // conditions or viewports: a simulation and a look
     Tone tones[CLIP_MAX_SOURCES];  // zeroed, until matching chooses them
     View views[CLIP_MAX_SOURCES];  // one for each, in order of their ends
 } Clip;

@@ -90,8 +90,9 @@ static void choose_background(Composer *composer, int frame, Rect whole, Damage 
     const View *view = &composer->clip->views[current_view(composer->clip, frame)];
     bool is_blank_lead_in =
         !scene->presentation.lead_in_holds && frame >= view->start && frame < view->first_frame;
-    const double *color =
-        is_blank_lead_in ? scene->presentation.lead_in_color : scene->pair_look.background;
+    const double *color = is_blank_lead_in    ? scene->presentation.lead_in_color
+                          : scene->seat.count ? scene->tiling.background
+                                              : scene->pair_look.background;
     Mark background = {.box = whole,
                        .bounds = whole,
                        .light = {(float)color[0], (float)color[1], (float)color[2]}};

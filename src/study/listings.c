@@ -34,7 +34,7 @@ static void add_levels(Names *cells, const Design *design, int condition) {
 
 static char *make_conditions(const Design *design, const Clip *clips, int clip_count) {
     const Clip *end = clips;
-    while (end < clips + clip_count && end->source_count == 1) end++;
+    while (end < clips + clip_count && !end->is_pair) end++;
     bool any_right = end - clips > design->condition_count;
 
     char *text;
@@ -79,8 +79,7 @@ static char *make_pairs(const Design *design, const Clip *clips, int clip_count)
     if (!design->pair_count) return NULL;
     const Clip *clip = clips, *end = clips + clip_count;
     const Clip **singles = memory_alloc(design->condition_count, sizeof(Clip *));
-    for (; clip->source_count == 1; clip += 1 + has_right(clip, end))
-        singles[clip->sources[0]] = clip;
+    for (; !clip->is_pair; clip += 1 + has_right(clip, end)) singles[clip->sources[0]] = clip;
     bool any_right = end - clip > design->pair_count;
 
     char *text;

@@ -8,10 +8,11 @@
 #include <string.h>
 #include <sys/param.h>
 
-void lettering_set(Lettering *lettering, const char *text, double font_size, int widest) {
+void lettering_set(Lettering *lettering, const char *text, double font_size, bool bold,
+                   int widest) {
     if (lettering->text && !strcmp(text, lettering->text)) return;
     lettering_release(lettering);
-    TextStyle style = {.size = font_size, .ink = 0xffffff, .align = ALIGN_CENTER};
+    TextStyle style = {.size = font_size, .ink = 0xffffff, .align = ALIGN_CENTER, .bold = bold};
     // The margins hold accents, descenders and overhangs.
     int half_width = (int)ceil(fmin(widest, canvas_text_width(style, text) + font_size) / 2);
     int half_height = (int)ceil(font_size);

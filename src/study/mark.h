@@ -24,7 +24,7 @@ typedef struct {
 } Mark;
 
 // Draws the text anew if it has changed. It is centred, and cut at `widest` pixels.
-void lettering_set(Lettering *lettering, const char *text, double font_size, int widest);
+void lettering_set(Lettering *lettering, const char *text, double font_size, bool bold, int widest);
 void lettering_release(Lettering *lettering);
 
 // Moves a mark right by any distance, and cuts it to a rectangle.

@@ -105,7 +105,8 @@ static void write_text(const Overlay *overlay, const Sightline *line, int frame,
     snprintf(text, sizeof text, overlay->shows_frame ? "%s%d" : "%s", overlay->text, frame);
     Rect place = line->eye.place;
     double size = size_pixels(overlay, line, 1, overlay->font_size);
-    lettering_set(lettering, text, fmax(1, fmin(size, place.height)), 3 * place.width);
+    lettering_set(lettering, text, fmax(1, fmin(size, place.height)), overlay->bold,
+                  3 * place.width);
 }
 
 static void color_copy(const Overlay *overlay, int copy, int count, float light[3]) {

@@ -54,7 +54,7 @@ static Reel *reel_of(const Reels *reels, const Clip *clip, int view) {
 
 Reels *reels_create(const Design *design, const Clip *clips, int clip_count, const char *folder) {
     Reels *reels = memory_alloc(1, sizeof *reels);
-    int count = design->condition_count * REELS_PER_CONDITION;
+    int count = design->source_count * REELS_PER_CONDITION;
     *reels = (Reels){folder, count, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
                      .reels = memory_alloc(count, sizeof(Reel))};
     for (const Clip *clip = clips; clip < clips + clip_count; clip++)

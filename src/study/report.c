@@ -96,7 +96,7 @@ static cJSON *describe_clip(const Design *design, const Clip *clip) {
     cJSON_AddStringToObject(json, "shows", clip->slug);
     cJSON_AddStringToObject(json, "stimulus", stimulus);
     free(stimulus);
-    if (clip->source_count > 1) return json;
+    if (clip->is_pair) return json;
     cJSON *levels = cJSON_AddArrayToObject(json, "levels");
     for (int i = 0; i < design->factor_count; i++)
         cJSON_AddItemToArray(levels, cJSON_CreateNumber(design_level(design, clip->sources[0], i)));
@@ -140,10 +140,10 @@ static void add_poster(cJSON *json, const char *folder, const Clip *clip, const 
 static void add_clip(Gathering *gathering, const Clip *clip) {
     const ReportRequest *request = gathering->request;
     cJSON *json = describe_clip(request->design, clip);
-    cJSON_AddItemToArray(member(gathering->data, clip->source_count > 1 ? "pairs" : "clips"), json);
+    cJSON_AddItemToArray(member(gathering->data, clip->is_pair ? "pairs" : "clips"), json);
     cJSON *sidecar = request->recall(request->owner, clip);
     cJSON_AddBoolToObject(json, "rendered", sidecar != NULL);
-    if (!sidecar || clip->source_count > 1) {
+    if (!sidecar || clip->is_pair) {
         cJSON_Delete(sidecar);
         return;
     }

@@ -109,7 +109,7 @@ cJSON *sidecar_plan(const Design *design, const Clip *clip, const Resolved *reso
     cJSON_AddNumberToObject(sidecar, "fps", clip->shape.fps);
     cJSON_AddObjectToObject(sidecar, "inputs");
     if (add_inputs(sidecar, design, "", resolved->inputs, provenance, error) &&
-        (clip->source_count == 1 || add_second(sidecar, design, clip, provenance, error)) &&
+        (!clip->is_pair || add_second(sidecar, design, clip, provenance, error)) &&
         add_versions(sidecar, clip->encoding.format, provenance, error))
         return sidecar;
     cJSON_Delete(sidecar);

@@ -1,8 +1,11 @@
 #include "study/timeline.h"
 
 #include "base/hash.h"
+#include "study/landing_record.h"
 #include "study/photodiode.h"
 #include "study/sidecar.h"
+
+#include <sys/param.h>
 
 static cJSON *member(const cJSON *object, const char *name) {
     return cJSON_GetObjectItemCaseSensitive(object, name);
@@ -73,12 +76,61 @@ static void record_patch(cJSON *sidecar, const Patch *patch) {
     }
 }
 
-static void record_views(cJSON *sidecar, const Clip *clip, const Scene *const *scenes,
-                         Simulation *const *simulations) {
+// Text that follows an object, in the frames that the clip has of it.
+static cJSON *list_labels(const Design *design, const Clip *clip, int index, const Scene *scene) {
+    const View *view = &clip->views[index];
+    cJSON *list = cJSON_CreateArray();
+    for (const Overlay *overlay = scene->overlays.items;
+         overlay < scene->overlays.items + scene->overlays.count; overlay++) {
+        int span[2], body = scene_find_object(scene, overlay->object);
+        overlay_span(overlay, clip->shape.fps, span);
+        if (body < 0 || !*overlay->text || span[0] >= view->frames) continue;
+        int frame = view->first_frame + span[0];
+        cJSON *label = cJSON_CreateObject();
+        cJSON_AddStringToObject(label, "word", overlay->text);
+        cJSON_AddNumberToObject(label, "frame", frame);
+        cJSON_AddNumberToObject(label, "frames", MIN(span[1], view->frames) - span[0]);
+        cJSON_AddNumberToObject(label, "time", (double)frame / clip->shape.fps);
+        cJSON_AddStringToObject(label, "object", scene->world.bodies[body].name);
+        cJSON_AddStringToObject(label, "engine", "plain");
+        cJSON_AddNumberToObject(label, "view", index);
+        if (design->viewport_count) {
+            cJSON_AddStringToObject(label, "viewport", design->viewports[index].name);
+            cJSON_AddNumberToObject(label, "cell", view->cell);
+        }
+        cJSON *alone = cJSON_CreateArray();
+        cJSON_AddItemToArray(alone, label);
+        merge_events(list, alone);
+        cJSON_Delete(alone);
+    }
+    return list;
+}
+
+static void record_labels(cJSON *sidecar, const Design *design, const Clip *clip,
+                          const Scene *const *scenes) {
+    cJSON *labels = cJSON_CreateArray();
+    for (int i = 0; i < clip->source_count; i++) {
+        cJSON *own = list_labels(design, clip, i, scenes[i]);
+        merge_events(labels, own);
+        cJSON_Delete(own);
+    }
+    if (labels->child)
+        cJSON_AddItemToObject(sidecar, "labels", labels);
+    else
+        cJSON_Delete(labels);
+}
+
+static void record_views(cJSON *sidecar, const Design *design, const Clip *clip,
+                         const Scene *const *scenes, Simulation *const *simulations) {
     cJSON *views = cJSON_AddArrayToObject(sidecar, "views"), *events = cJSON_CreateArray();
     uint64_t hashes[CLIP_MAX_SOURCES];
     for (int i = 0; i < clip->source_count; i++) {
-        cJSON_AddItemToArray(views, record_view(clip, i, scenes[i], simulations[i], events));
+        cJSON *view = record_view(clip, i, scenes[i], simulations[i], events);
+        if (design->viewport_count) {
+            cJSON_AddStringToObject(view, "viewport", design->viewports[i].name);
+            cJSON_AddNumberToObject(view, "cell", clip->views[i].cell);
+        }
+        cJSON_AddItemToArray(views, view);
         hashes[i] = simulation_state_hash(simulations[i]);
     }
     cJSON_ReplaceItemInObjectCaseSensitive(sidecar, "events", events);
@@ -97,7 +149,12 @@ void timeline_record(cJSON *sidecar, const Design *design, const Clip *clip,
         scenes[i] = &resolved[i]->scene;
     }
     if (clip->source_count > 1 || clip->frames > clip->views[0].frames)
-        record_views(sidecar, clip, scenes, simulations);
+        record_views(sidecar, design, clip, scenes, simulations);
+    record_labels(sidecar, design, clip, scenes);
+    if (clip->source_count == 1 && scenes[0]->landing.wanted)
+        cJSON_AddItemToObject(
+            sidecar, "landing",
+            landing_record(clip, scenes[0], &design->conditions[clip->sources[0]].landing));
     Patch patch = patch_create(clip, scenes, simulations);
     if (patch.count) record_patch(sidecar, &patch);
     for (int i = 0; i < clip->source_count; i++) resolved_destroy(resolved[i]);

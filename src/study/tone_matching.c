@@ -51,10 +51,6 @@ bool matching_needs_first(const Design *design, const Clip *clip) {
     return any_source(design, clip, targets_need_first);
 }
 
-static bool is_pair(const Clip *clip) {
-    return clip->source_count > 1;
-}
-
 // Separate eyes share a tone, or one would be brighter than the other. So a task renders both and
 // judges them together, and the clips that are kept wait for it, as a pair does for its sources'.
 static bool measures_two_clips(const Task *task) {
@@ -62,7 +58,7 @@ static bool measures_two_clips(const Task *task) {
 }
 
 static bool borrows_tones(const Task *task) {
-    return task->wanted != UNWANTED && (is_pair(&task->clip) || task->clip.half != WANT_BOTH);
+    return task->wanted != UNWANTED && (task->clip.is_pair || task->clip.half != WANT_BOTH);
 }
 
 static Task **own_task(const ToneMatching *matching, const Clip *clip, int source) {
@@ -114,8 +110,8 @@ static void find_targets(const ToneMatching *matching, const Task *task,
 
 static cJSON *record(const ToneMatching *matching, const Task *task) {
     const Clip *clip = &task->clip;
-    cJSON *json = is_pair(clip) ? cJSON_CreateObject() : tone_json(clip->tones[0]);
-    if (is_pair(clip)) {
+    cJSON *json = clip->is_pair ? cJSON_CreateObject() : tone_json(clip->tones[0]);
+    if (clip->is_pair) {
         cJSON *tones = cJSON_AddArrayToObject(json, "sources");
         for (int i = 0; i < clip->source_count; i++)
             cJSON_AddItemToArray(tones, tone_json(clip->tones[i]));
@@ -137,7 +133,7 @@ static Task *add_task(ToneMatching *matching, const Clip *clip, int wanted) {
     Task *task = &matching->tasks[matching->task_count++];
     *task = (Task){*clip, .wanted = wanted};
     if (wanted == UNWANTED) task->clip.has_truth = false;
-    if (is_pair(clip) && wanted != UNWANTED) return task;
+    if (clip->is_pair && wanted != UNWANTED) return task;
     bool adjusts = matching_adjusts(matching->request->design, clip);
     if (adjusts) task->clip.encoding.measuring = MEASURING_EXACT;
     if (borrows_tones(task)) return task;
@@ -163,7 +159,7 @@ static void add_sources(ToneMatching *matching, const Clip *borrower) {
         Clip clip = own_clip(matching, borrower->sources[i], grid_is_whole(&borrower->grid));
         Task *task = add_task(matching, &clip, UNWANTED);
         cJSON *recorded =
-            is_pair(&clip) ? NULL : matching->sources->recall(matching->request->owner, &clip);
+            clip.is_pair ? NULL : matching->sources->recall(matching->request->owner, &clip);
         task->is_done = read_tone(recorded, &task->search.next);
         if (task->is_done)
             read_values(cJSON_GetObjectItemCaseSensitive(recorded, "before"), task->search.before);
@@ -342,7 +338,7 @@ static bool run_rounds(ToneMatching *matching, Error *error) {
 }
 
 bool matching_render(const BatchRequest *request, const MatchingSources *sources, Error *error) {
-    int places = request->design->condition_count * TONES_PER_CONDITION;
+    int places = request->design->source_count * TONES_PER_CONDITION;
     int most_tasks = request->clip_count * (1 + CLIP_MAX_SOURCES) + 1;
     ToneMatching matching = {request,
                              sources,

@@ -50,16 +50,23 @@ static char *trace_name(const Run *run, int condition) {
                              factor->levels[design_level(design, condition, i)].slug);
         free(earlier);
     }
-    return name ? slug_limit(name) : memory_printf("%s", design->name);
+    if (!name) name = memory_printf("%s", design->name);
+    if (design->viewport_count) {
+        char *whole = name;
+        name = memory_printf("%s_viewport-%s", whole,
+                             design->viewports[condition / design->condition_count].slug);
+        free(whole);
+    }
+    return slug_limit(name);
 }
 
 static void list_traces(Run *run) {
     const Design *design = run->request->design;
-    bool *wanted = memory_alloc(design->condition_count, sizeof *wanted);
-    for (int i = 0; i < design->condition_count; i++)
+    bool *wanted = memory_alloc(design->source_count, sizeof *wanted);
+    for (int i = 0; i < design->source_count; i++)
         if (design->conditions[i].selected) wanted[design->conditions[i].simulation] = true;
-    run->traces = memory_alloc(design->condition_count, sizeof *run->traces);
-    for (int i = 0; i < design->condition_count; i++) {
+    run->traces = memory_alloc(design->source_count, sizeof *run->traces);
+    for (int i = 0; i < design->source_count; i++) {
         if (!wanted[i]) continue;
         char *name = trace_name(run, i);
         run->traces[run->count++] =
@@ -148,6 +155,9 @@ static cJSON *make_record(const Run *run, const Making *making) {
     for (int factor = 0; level; factor++, level = level->next)
         if (run->moves[factor])
             cJSON_AddItemToObject(levels, level->string, cJSON_Duplicate(level, true));
+    if (resolved->scene.seat.count)
+        cJSON_AddStringToObject(record, "viewport",
+                                run->request->design->viewports[resolved->scene.seat.index].name);
     cJSON_AddItemToObject(record, "scene", cJSON_Duplicate(resolved->json, true));
     cJSON_AddItemToObject(record, "unused", cJSON_Duplicate(resolved->unused, true));
     cJSON_AddNumberToObject(record, "frames", making->condition->frames);
