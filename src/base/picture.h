@@ -36,6 +36,11 @@ static inline Rect rect_moved(Rect rect, int right, int down) {
     return (Rect){rect.x + right, rect.y + down, rect.width, rect.height};
 }
 
+static inline Rect rect_grown(Rect rect, int margin) {
+    return (Rect){rect.x - margin, rect.y - margin, rect.width + 2 * margin,
+                  rect.height + 2 * margin};
+}
+
 // Any rectangle holds an empty one.
 int rect_holds(Rect outer, Rect inner);
 

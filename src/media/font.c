@@ -4,6 +4,7 @@
 
 #include <cairo-ft.h>
 #include <pthread.h>
+#include <stdint.h>
 
 #ifndef FONT_FOLDER
 #define FONT_FOLDER "."

@@ -1,6 +1,8 @@
 #include "render/bodies.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
+#include "render/cast.h"
 #include "render/layers.h"
 #include "render/program.h"
 
@@ -10,7 +12,9 @@ enum { OCCLUSION_RADII = 4 }; // as in shaders/shadows.glsl
 
 struct Bodies {
     const Setup *setup;
+    BodyLook looks[MAX_BODIES];
     vec3s colors[MAX_BODIES];
+    BodyPose poses[MAX_BODIES];
     BodiesBlock block;
     int emerged; // how many of the block's spheres are not wholly under the liquid
     const Solid *emerged_solids[MAX_BODIES];
@@ -45,7 +49,7 @@ Bodies *bodies_create(const Setup *setup, const Look *look, Error *error) {
     Bodies *bodies = memory_alloc(1, sizeof *bodies);
     bodies->setup = setup;
     bodies->block = no_bodies();
-    for (int i = 0; i < look->body_count; i++) bodies->colors[i] = vec3_from(look->bodies[i].color);
+    for (int i = 0; i < setup->body_count; i++) bodies->looks[i] = cast_look(look, i);
     buffer_fill(&bodies->empty_buffer, &bodies->block, sizeof bodies->block);
     if (create_passes(bodies, look, error)) return bodies;
     bodies_destroy(bodies);
@@ -64,6 +68,10 @@ void bodies_destroy(Bodies *bodies) {
 void bodies_update(Bodies *bodies, const Snapshot *snapshot, float waterline) {
     BodiesBlock *block = &bodies->block;
     *block = no_bodies();
+    for (int i = 0; i < bodies->setup->body_count; i++) {
+        bodies->colors[i] = cast_color(&bodies->looks[i], snapshot->time);
+        bodies->poses[i] = cast_pose(snapshot, i);
+    }
     // Those that stand out of the liquid come first.
     for (int sunken = 0; sunken <= bodies->setup->see_through; sunken++) {
         for (int i = 0; i < snapshot->body_count; i++) {
@@ -205,6 +213,45 @@ void bodies_cover(const Bodies *bodies, const ViewBlock *view, Damage *covered) 
         damage_add(covered, projection_bounds(view, bounds_of(bodies, i)));
 }
 
+// The margins hold what the maps of solids' outlines round off.
+static Footprint footprint_of(const Bodies *bodies, const ViewBlock *view, Box body, float radius) {
+    const Setup *setup = bodies->setup;
+    const Lights *rigs[] = {&setup->pool_lights, &setup->room_lights};
+    Box near = box_grown(body, OCCLUSION_RADII * radius),
+        wider = box_grown(body, 0.05f * glms_vec3_distance(body.min, body.max));
+    Footprint footprint = {.own = projection_bounds(view, body),
+                           .occlusion = projection_bounds(view, near)};
+    for (int rig = 0; rig < COUNT_OF(rigs); rig++)
+        for (int lamp = 0; lamp < rigs[rig]->lamp_count; lamp++) {
+            Box shadow = shadow_bounds(wider, &rigs[rig]->block.lamps[lamp], setup->layout.floor_y);
+            shadow = box_intersection(shadow, box_around(GLMS_VEC3_ZERO, 1e4f));
+            footprint.shadows = rect_union(footprint.shadows, projection_bounds(view, shadow));
+        }
+    return footprint;
+}
+
+void bodies_footprints(const Bodies *bodies, const ViewBlock *view, Footprint *footprints) {
+    for (int i = 0, solids = 0; i < bodies->setup->body_count; i++) {
+        const BodyPose *pose = &bodies->poses[i];
+        const Solid *solid = pose->shape == SHAPE_SPHERE ? NULL : &bodies->solids->items[solids++];
+        footprints[i] = (Footprint){0};
+        if (!pose->present) continue;
+        footprints[i] =
+            solid
+                ? footprint_of(bodies, view, solid->bounds, solid->radius)
+                : footprint_of(
+                      bodies, view,
+                      box_around((vec3s){{pose->position[0], pose->position[1], pose->position[2]}},
+                                 pose->half_size[0]),
+                      pose->half_size[0]);
+        const Skin *skin = solid ? solid->model.skin : NULL;
+        uint64_t form =
+            skin ? hash_bytes(0, skin->vertices, skin->vertex_count * sizeof *skin->vertices) : 0;
+        footprints[i].form = hash_bytes(form, pose, sizeof *pose);
+        footprints[i].color = bodies->colors[i];
+    }
+}
+
 // The squared length of a tangent from the eye, which orders any spheres that do not overlap.
 static float remoteness(const SphereBlock *sphere, vec3s eye) {
     return glms_vec3_distance2(sphere->center, eye) - sphere->radius * sphere->radius;
@@ -240,10 +287,10 @@ void bodies_prepare(const Bodies *bodies, const ViewBlock *view) {
 
 // Solids go over the spheres, which are then drawn again wherever they stand in front. So each soft
 // edge is laid over what is truly behind it.
-void bodies_draw(const Bodies *bodies, const ViewBlock *view, const Target *target) {
-    draw_spheres(bodies, view, target, bodies->program, target_rect(target));
+void bodies_draw(const Bodies *bodies, const ViewBlock *view, const Target *target, Rect part) {
+    draw_spheres(bodies, view, target, bodies->program, part);
     if (!bodies->layers) return;
-    Damage drawn = layers_draw(bodies->layers, view, target);
+    Damage drawn = layers_draw(bodies->layers, view, target, part);
     for (int i = 0; i < drawn.count; i++)
         draw_spheres(bodies, view, target, bodies->front_program, drawn.rects[i]);
 }

@@ -32,4 +32,14 @@ void bodies_cover(const Bodies *bodies, const ViewBlock *view, Damage *covered);
 // Both need the bodies, any liquid, the view and the pool's lights bound. The first comes before
 // the liquid is drawn, and the second draws over all the rest.
 void bodies_prepare(const Bodies *bodies, const ViewBlock *view);
-void bodies_draw(const Bodies *bodies, const ViewBlock *view, const Target *target);
+void bodies_draw(const Bodies *bodies, const ViewBlock *view, const Target *target, Rect part);
+
+// What the picture of a dry scene owes to one body.
+typedef struct {
+    uint64_t form; // a hash of its pose and its skin
+    vec3s color;
+    Rect own, occlusion, shadows;
+} Footprint;
+
+// Fills one for each body of the cast.
+void bodies_footprints(const Bodies *bodies, const ViewBlock *view, Footprint *footprints);

@@ -21,3 +21,18 @@ BodyPose cast_pose(const Snapshot *snapshot, int index) {
     board.position[1] = (float)((top - depth) / 2);
     return board;
 }
+
+BodyLook cast_look(const Look *look, int index) {
+    const double *rim = look->rim.color;
+    return index < look->body_count ? look->bodies[index]
+                                    : (BodyLook){.color = {rim[0], rim[1], rim[2]}};
+}
+
+vec3s cast_color(const BodyLook *look, double time) {
+    const Blink *blink = &look->blink;
+    double age = time - blink->first + 1e-9; // so that a frame on a boundary comes after it
+    if (look->blinks && !blink->once) age = fmod(age, blink->every);
+    bool flashes =
+        look->blinks && age >= 0 && age < blink->duration && fmod(age * blink->rate, 1) < 0.5;
+    return vec3_from(flashes ? blink->color : look->color);
+}

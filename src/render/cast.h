@@ -7,6 +7,7 @@
 int cast_count(const Snapshot *snapshot);
 BodyPose cast_pose(const Snapshot *snapshot, int index);
 
-static inline vec3s cast_color(const Look *look, int index) {
-    return vec3_from(index < look->body_count ? look->bodies[index].color : look->rim.color);
-}
+BodyLook cast_look(const Look *look, int index);
+
+// Its own, or that of a flash.
+vec3s cast_color(const BodyLook *look, double time);

@@ -17,7 +17,7 @@ typedef struct {
 
 struct Layers {
     Solids *solids;
-    bool has[SIGHTS];
+    bool has[SIGHTS], is_checkered;
     GLuint face_programs[SIGHTS], shade_programs[SIGHTS], edge_program, over_program;
     Layer above, below; // once the liquid has shown the mirror images, the direct sight is above
     Target hard;        // shaded, before its edges are smoothed
@@ -31,7 +31,8 @@ enum { MOST_EDGES = 3 * MAX_SKIN_FACES };
 
 static bool compile(Layers *layers, Sight sight, Error *error) {
     const Setup *setup = layers->solids->setup;
-    char *defines = memory_printf("#define SIGHT %d", sight);
+    char *defines =
+        memory_printf("#define SIGHT %d\n#define CHECKERED %d", sight, layers->is_checkered);
     bool ok =
         (layers->face_programs[sight] = setup_program(setup, &setup->pool_lights, "solid_vertex",
                                                       "solid_face", defines, error)) &&
@@ -52,6 +53,8 @@ Layers *layers_create(Solids *solids, const Look *look, Error *error) {
                        .edges = records_create(NULL, 0, sizeof(MeshEdge), true),
                        .edge_records = memory_alloc(MOST_EDGES, sizeof(MeshEdge)),
                        .sharp = memory_alloc(MOST_EDGES, sizeof(void *))};
+    for (int i = 0; i < solids->count; i++)
+        layers->is_checkered |= solids->items[i].look.is_checkered;
     bool ok = (layers->edge_program = program_get("edge_vertex", "edge", "#define LAYER", error)) &&
               (layers->over_program = program_get("quad", "layer_over", "", error));
     for (Sight sight = 0; ok && sight < SIGHTS; sight++)
@@ -111,14 +114,15 @@ static Rect pixels_of(const Solids *solids, int index, Sight sight, const ViewBl
     return projection_bounds(view, box_union(box_around(box.min, 0), box_around(box.max, 0)));
 }
 
-static void draw_faces(const Layers *layers, Sight sight) {
+// `rects` has each one's pixels, or is NULL for all that are seen.
+static void draw_faces(const Layers *layers, Sight sight, const Rect *rects) {
     const Solids *solids = layers->solids;
     gl.UseProgram(layers->face_programs[sight]);
     gl.Enable(GL_CULL_FACE);
     gl.FrontFace(sight == MIRRORED ? GL_CCW : GL_CW);
     for (int i = 0; i < solids->count; i++) {
         const Solid *solid = &solids->items[i];
-        if (!is_seen(solid, sight)) continue;
+        if (!is_seen(solid, sight) || (rects && rect_is_empty(rects[i]))) continue;
         gl.Uniform4fv(0, 4, solid->placement.col[0].raw);
         gl.Uniform1i(PROGRAM_OWN_UNIFORM, i);
         gl.BindVertexArray(solid->model.corners.array);
@@ -152,20 +156,28 @@ static void clear(GLuint texture, GLenum channels, const float *value, const Dam
         texture_fill(texture, damage->rects[i], channels, value);
 }
 
-static void draw_layer(Layers *layers, Layer *layer, Sight sight, const ViewBlock *view) {
+static void set_checker(const BodyLook *look) {
+    vec4s checker = glms_vec4(vec3_from(look->checker.color),
+                              look->is_checkered ? (float)(1 / look->checker.size) : 0);
+    gl.Uniform4fv(PROGRAM_OWN_UNIFORM + 1, 1, checker.raw);
+}
+
+static void draw_layer(Layers *layers, Layer *layer, Sight sight, const ViewBlock *view,
+                       Rect part) {
     const Solids *solids = layers->solids;
-    Rect all = target_rect(&layers->hard), rects[MAX_BODIES];
+    Rect rects[MAX_BODIES];
     clear(layer->target.texture, GL_RGBA, (float[4]){0}, &layer->drawn);
     layer->drawn.count = 0;
     if (!layers->has[sight]) return;
     for (int i = 0; i < solids->count; i++)
-        damage_add(&layer->drawn, rects[i] = pixels_of(solids, i, sight, view));
+        damage_add(&layer->drawn,
+                   rects[i] = rect_intersection(pixels_of(solids, i, sight, view), part));
     clear(layers->hard.texture, GL_RGBA, (float[4]){0}, &layer->drawn);
     clear(layers->depth, GL_DEPTH_COMPONENT, &(float){1}, &layer->drawn);
 
-    target_bind(&layer->target, all);
+    target_bind(&layer->target, part);
     gl.Enable(GL_DEPTH_TEST);
-    draw_faces(layers, sight);
+    draw_faces(layers, sight, rects);
     gl.Disable(GL_DEPTH_TEST);
 
     gl.BindTextureUnit(UNIT_FRAME, layer->target.texture);
@@ -175,12 +187,13 @@ static void draw_layer(Layers *layers, Layer *layer, Sight sight, const ViewBloc
         if (rect_is_empty(rects[i])) continue;
         target_bind(&layers->hard, rects[i]);
         gl.Uniform1i(PROGRAM_OWN_UNIFORM, i);
+        if (layers->is_checkered) set_checker(&solids->items[i].look);
         program_draw_everywhere();
     }
 
     for (int i = 0; i < layer->drawn.count; i++)
         target_copy(&layers->hard, &layer->target, layer->drawn.rects[i]);
-    target_bind(&layer->target, all);
+    target_bind(&layer->target, part);
     gl.BindTextureUnit(UNIT_FRAME, layers->hard.texture);
     gl.UseProgram(layers->edge_program);
     for (int i = 0; i < solids->count; i++)
@@ -191,29 +204,34 @@ void layers_prepare(Layers *layers, const ViewBlock *view) {
     fit(layers, view);
     if (layers->has[REFRACTED]) {
         solids_face(layers->solids, view->eye);
-        draw_layer(layers, &layers->below, REFRACTED, view);
+        draw_layer(layers, &layers->below, REFRACTED, view, target_rect(&layers->hard));
     }
-    draw_layer(layers, &layers->above, MIRRORED, view);
+    draw_layer(layers, &layers->above, MIRRORED, view, target_rect(&layers->hard));
     gl.BindTextureUnit(UNIT_MIRRORED, layers->above.target.texture);
     gl.BindTextureUnit(UNIT_REFRACTED, layers->below.target.texture);
 }
 
-Damage layers_draw(Layers *layers, const ViewBlock *view, const Target *target) {
+Damage layers_draw(Layers *layers, const ViewBlock *view, const Target *target, Rect part) {
     if (layers->solids->setup->for_truth) {
         target_bind(target, target_rect(target));
-        draw_faces(layers, DIRECT);
+        draw_faces(layers, DIRECT, NULL);
         return (Damage){0};
     }
     fit(layers, view);
     Layer *layer = &layers->above;
-    draw_layer(layers, layer, DIRECT, view);
+    // Edges are smoothed from their neighbours.
+    draw_layer(layers, layer, DIRECT, view,
+               rect_intersection(rect_grown(part, 1), target_rect(target)));
     gl.BindTextureUnit(UNIT_MIRRORED, layer->target.texture);
     gl.BindTextureUnit(UNIT_FRAME, target->texture);
     gl.UseProgram(layers->over_program);
-    for (int i = 0; i < layer->drawn.count; i++) {
-        target_bind(target, layer->drawn.rects[i]);
+    Damage drawn = {0};
+    for (int i = 0; i < layer->drawn.count; i++)
+        damage_add(&drawn, rect_intersection(layer->drawn.rects[i], part));
+    for (int i = 0; i < drawn.count; i++) {
+        target_bind(target, drawn.rects[i]);
         gl.TextureBarrier();
         program_draw_everywhere();
     }
-    return layer->drawn;
+    return drawn;
 }

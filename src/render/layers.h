@@ -19,7 +19,7 @@ void layers_prepare(Layers *layers, const ViewBlock *view);
 
 // Draws the direct sight over the target. Returns where the layer and its depths, which stay bound,
 // hold anything; ground truth needs neither.
-Damage layers_draw(Layers *layers, const ViewBlock *view, const Target *target);
+Damage layers_draw(Layers *layers, const ViewBlock *view, const Target *target, Rect part);
 
 // For each sample of a view.
 enum { LAYERS_BYTES = 28 };

@@ -27,8 +27,28 @@ static const Setting room_settings[] = {
     {"brick", SETTING_BOOL, 0, offsetof(Room, brick), "true", .help = "The green toy brick beside the pool."},
     {0}};
 
+static const Setting checker_settings[] = {
+    {"color", SETTING_COLOR, 0, offsetof(Checker, color), "\"#ffffff\"", .help = "Of every other square."},
+    {"size", SETTING_NUMBER, 0, offsetof(Checker, size), "0.01", 0.0001, 100, "m",
+     .help = "Side of a square. Four meet at the object's middle."},
+    {0}};
+
+static const Setting blink_settings[] = {
+    {"color", SETTING_COLOR, 0, offsetof(Blink, color), "\"#ffffff\"", .help = "What it flashes in place of its color."},
+    {"first", SETTING_NUMBER, 0, offsetof(Blink, first), "0", 0, 1e6, "s", .help = "When the first spell of blinking begins."},
+    {"every", SETTING_NUMBER, 0, offsetof(Blink, every), "\"never\"", 0.01, 1e6, "s",
+     .word = "never", .flag_offset = offsetof(Blink, once), .help = "From the start of one spell to the next. With never, there is one."},
+    {"duration", SETTING_NUMBER, 0, offsetof(Blink, duration), "1", 0.001, 1e6, "s", .help = "Of each spell."},
+    {"rate", SETTING_NUMBER, 0, offsetof(Blink, rate), "2", 0.001, 500, "Hz",
+     .help = "Flashes a second, each lasting half its period. Over 3 can set off photosensitive seizures."},
+    {0}};
+
 static const Setting body_settings[] = {
     {"color", SETTING_COLOR, 0, offsetof(BodyLook, color), "\"#e2452f\"", .help = "Colour of the object."},
+    {"checker", SETTING_GROUP, 0, offsetof(BodyLook, checker), "null", .members = checker_settings,
+     .flag_offset = offsetof(BodyLook, is_checkered), .help = "A chequered pattern on a rigid box or mesh."},
+    {"blink", SETTING_GROUP, 0, offsetof(BodyLook, blink), "null", .members = blink_settings,
+     .flag_offset = offsetof(BodyLook, blinks), .help = "Makes it flash another colour for a while, once or again and again."},
     {0}};
 
 static const Setting container_settings[] = {

@@ -6,8 +6,20 @@
 #include "snapshot/snapshot.h"
 
 typedef struct {
+    double color[3], size;
+} Checker;
+
+typedef struct {
+    double color[3], first, every, duration, rate;
+    bool once;
+} Blink;
+
+typedef struct {
     char name[SETTING_NAME_SIZE];
     double color[3];
+    Checker checker;
+    Blink blink;
+    bool is_checkered, blinks;
 } BodyLook;
 
 typedef struct {

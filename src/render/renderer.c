@@ -31,6 +31,8 @@ typedef struct {
     Damage shadows, drawn;       // where `shaded` and `frame` differ from the stage
     bool started, backdrop_is_new;
     uint64_t instant;
+    bool is_patched; // only where bodies have changed, for nothing else ever does
+    Footprint footprints[MAX_BODIES];
 } View;
 
 struct Renderer {
@@ -44,12 +46,17 @@ struct Renderer {
     int view_count;
     uint64_t instant; // a hash of all that the snapshot shows
     double time;
+    bool blinks, has_only_bodies;
 };
 
 Renderer *renderer_create(const RendererParams *params, Error *error) {
     Renderer *renderer = memory_alloc(1, sizeof *renderer);
     Setup *setup = &renderer->setup;
     *setup = setup_create(params->look, params->environment, params->first);
+    for (int i = 0; i < params->look->body_count; i++)
+        renderer->blinks |= params->look->bodies[i].blinks;
+    renderer->has_only_bodies = !setup->wet && !params->first->particles.capacity &&
+                                params->first->rain.drops_per_second == 0;
     if ((renderer->stage = stage_create(setup, params->look, error)) &&
         (renderer->bodies = bodies_create(setup, params->look, error)) &&
         (!setup->wet || (renderer->liquid = liquid_create(setup, params, error))) &&
@@ -108,6 +115,8 @@ bool renderer_add_view(Renderer *renderer, const HeadPath *path, EyePlace eye, E
     if (renderer->free) free_liquid_expect_path(renderer->free, path, eye);
     bool is_redrawn =
         head_moves(&path->camera->head) || renderer->setup.moves || view->behind.picture;
+    view->is_patched =
+        renderer->has_only_bodies && renderer->setup.solid_count && !is_redrawn && !view->backdrop;
     if (is_redrawn && !stage_expect_redrawing(renderer->stage, error)) return false;
     if (samples > 1 || view->additive) {
         const char *defines = view->additive ? "#define ADDITIVE 1" : "#define ADDITIVE 0";
@@ -129,7 +138,7 @@ void renderer_set_backdrop(Renderer *renderer, int index, const Picture *picture
 
 void renderer_show(Renderer *renderer, const Snapshot *snapshot) {
     renderer->time = snapshot->time;
-    bool timed = renderer->streaks ||
+    bool timed = renderer->blinks || renderer->streaks ||
                  (renderer->liquid && liquid_moves_by_itself(renderer->liquid)) ||
                  (renderer->free && free_liquid_moves_by_itself(renderer->free));
     size_t skipped = timed ? 0 : offsetof(Snapshot, pool);
@@ -201,9 +210,48 @@ static void draw_instant(Renderer *renderer, View *view) {
                                                        &view->frame));
     if (renderer->streaks)
         damage_add(&view->drawn, streaks_draw(renderer->streaks, &view->block, &view->frame));
-    bodies_draw(renderer->bodies, &view->block, &view->frame);
+    bodies_draw(renderer->bodies, &view->block, &view->frame, target_rect(&view->frame));
     bodies_cover(renderer->bodies, &view->block, &view->drawn);
     if (renderer->free) free_liquid_draw_loose(renderer->free, &view->frame);
+}
+
+// Boxes and meshes that stand still are dear to draw again, and so are their shadows. Returns what
+// it has drawn.
+static Damage patch_instant(Renderer *renderer, View *view) {
+    Footprint now[MAX_BODIES];
+    Damage changed = {0};
+    if (!view->started) damage_add(&changed, target_rect(&view->frame));
+    view->started = true;
+    bodies_footprints(renderer->bodies, &view->block, now);
+    for (int i = 0; i < renderer->setup.body_count; i++) {
+        const Footprint *both[] = {&view->footprints[i], &now[i]};
+        if (!glms_vec3_eqv(both[0]->color, now[i].color)) damage_add(&changed, now[i].own);
+        for (int j = 0; j < 2 && both[0]->form != now[i].form; j++) {
+            damage_add(&changed, both[j]->occlusion);
+            damage_add(&changed, both[j]->shadows);
+        }
+        view->footprints[i] = now[i];
+    }
+    bodies_bind(renderer->bodies, true);
+    for (int i = 0; i < changed.count; i++) {
+        stage_draw(renderer->stage, &view->frame, changed.rects[i], &view->behind, false);
+        lights_bind(&renderer->setup.pool_lights);
+        bodies_draw(renderer->bodies, &view->block, &view->frame, changed.rects[i]);
+    }
+    return changed;
+}
+
+// Returns where the frame may have changed.
+static Damage redraw_instant(Renderer *renderer, View *view, Rect stale) {
+    if (!view->started || (view->backdrop_is_new && !view->additive))
+        stale = target_rect(&view->stage);
+    if (!rect_is_empty(stale)) draw_stage(renderer, view, stale);
+    Damage changed = view->drawn;
+    if (view->backdrop_is_new) damage_add(&changed, target_rect(&view->frame));
+    view->backdrop_is_new = false;
+    draw_instant(renderer, view);
+    for (int i = 0; i < view->drawn.count; i++) damage_add(&changed, view->drawn.rects[i]);
+    return changed;
 }
 
 static void read_back(const View *view, Rect rect, Picture *frame, Damage *damage) {
@@ -239,14 +287,8 @@ bool renderer_draw(Renderer *renderer, int index, Picture *frame, Damage *damage
     gl.BindBufferBase(GL_UNIFORM_BUFFER, BLOCK_VIEW, view->buffer);
     stage_bind(renderer->stage);
     if (renderer->free) free_liquid_bind(renderer->free);
-    if (!view->started || (view->backdrop_is_new && !view->additive))
-        stale = target_rect(&view->stage);
-    if (!rect_is_empty(stale)) draw_stage(renderer, view, stale);
-    Damage changed = view->drawn;
-    if (view->backdrop_is_new) damage_add(&changed, target_rect(&view->frame));
-    view->backdrop_is_new = false;
-    draw_instant(renderer, view);
-    for (int i = 0; i < view->drawn.count; i++) damage_add(&changed, view->drawn.rects[i]);
+    Damage changed =
+        view->is_patched ? patch_instant(renderer, view) : redraw_instant(renderer, view, stale);
     for (int i = 0; i < changed.count; i++) read_back(view, changed.rects[i], frame, damage);
     return gl_check(error);
 }

@@ -30,7 +30,7 @@ Solids *solids_create(const Setup *setup, const Look *look, Error *error) {
     solids->sunken_lamps = sunken_lamps;
     for (int body = 0, i = 0; body < setup->body_count; body++) {
         if (!(setup->solid_bodies >> body & 1)) continue;
-        solids->items[i] = (Solid){.body = body, .color = cast_color(look, body)};
+        solids->items[i] = (Solid){.body = body, .look = cast_look(look, body)};
         solids->blocks[i++] = absent;
     }
     buffer_fill(&solids->empty_buffer, solids->blocks, count * sizeof(SolidBlock));
@@ -152,6 +152,7 @@ void solids_update(Solids *solids, const Snapshot *snapshot, float waterline) {
         model_update(&solid->model, snapshot, solid->body);
         solid->placement = placement_of(pose);
         solid->bounds = bounds_of(solid);
+        solid->color = cast_color(&solid->look, snapshot->time);
         solid->is_present = pose->present;
         solid->is_emerged = pose->present && solid->bounds.max.y > waterline;
         bool is_shown = solid->is_emerged || (pose->present && solids->setup->see_through);

@@ -20,6 +20,7 @@ typedef struct {
     Model model;
     mat4s placement;
     Box bounds;
+    BodyLook look;
     vec3s color;
     float radius; // as in its block
     bool is_present, is_emerged;

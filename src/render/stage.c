@@ -238,8 +238,7 @@ static void draw_edges(const Stage *stage) {
 
 void stage_draw(Stage *stage, const Target *target, Rect rect, const Behind *behind, bool bare) {
     Target hard = scratch_for(stage, target);
-    Rect with_neighbours = rect_intersection(
-        (Rect){rect.x - 1, rect.y - 1, rect.width + 2, rect.height + 2}, target_rect(target));
+    Rect with_neighbours = rect_intersection(rect_grown(rect, 1), target_rect(target));
     target_bind(&hard, with_neighbours);
     draw_behind(stage, with_neighbours, behind);
     gl.Enable(GL_DEPTH_TEST);

@@ -44,7 +44,8 @@ static bool create_passes(Truth *truth, const RendererParams *given, Error *erro
     // A body's shader hands on its colour as its label.
     Look *look = memory_alloc(1, sizeof *look);
     *look = *given->look;
-    for (int i = 0; i < look->body_count; i++) look->bodies[i].color[0] = LABEL_OBJECTS + i;
+    for (int i = 0; i < look->body_count; i++)
+        look->bodies[i] = (BodyLook){.color = {LABEL_OBJECTS + i}};
     look->rim.color[0] = LABEL_OBJECTS + look->body_count; // the paddle
     RendererParams params = *given;
     params.look = look;
@@ -143,7 +144,7 @@ static void draw_sight(Truth *truth, Sight *sight) {
         gl.UseProgram(truth->liquid_program);
         program_draw_everywhere();
     }
-    bodies_draw(truth->bodies, &sight->view, &sight->target);
+    bodies_draw(truth->bodies, &sight->view, &sight->target, target_rect(&sight->target));
     gl.Disable(GL_DEPTH_TEST);
     read_floats(&sight->target, GL_RGBA, sight->pixels);
 }

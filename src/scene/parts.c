@@ -27,6 +27,12 @@ bool scene_submerges(const Scene *scene, const double point[3]) {
 
 static const char *why_look_unused(const void *values, const char *path) {
     const WorldSettings *world = &((const Scene *)values)->world;
+    char *key = NULL;
+    const BodySettings *body = path_inside(path, "objects")
+                                   ? &world->bodies[strtol(path + strlen("objects."), &key, 10)]
+                                   : NULL;
+    if (body && path_inside(key + 1, "checker") && (body->soft || body->shape == SHAPE_SPHERE))
+        return "it is for a rigid box or mesh";
     bool has_ground = has_bed(world) || world->initial.has_block;
     if (pool_is_open(&world->pool) && (path_inside(path, "room") || path_inside(path, "pool.rim")))
         return "open water has no walls and no room";
@@ -110,6 +116,17 @@ static bool check_head_path(const Scene *scene, Error *error) {
             viewing_check_path(scene, &path, error));
 }
 
+static bool check_blinks(const Scene *scene, Error *error) {
+    const Look *look = &scene->look;
+    for (int i = 0; i < look->body_count; i++) {
+        if (2 * look->bodies[i].blink.rate <= scene->world.fps) continue;
+        error_describe(error, "", "%d frames a second can show at most %g Hz", scene->world.fps,
+                       scene->world.fps / 2.0);
+        return body_refuse(&scene->world.bodies[i], "blink.rate", error);
+    }
+    return true;
+}
+
 bool scene_check(const Scene *scene, Error *error) {
     if (scene_frames(scene) < 1)
         return error_at_key(error, "duration", "%g s is less than a frame at %d frames a second",
@@ -117,8 +134,9 @@ bool scene_check(const Scene *scene, Error *error) {
     FrameShape shape = scene_frame_shape(scene);
     return camera_check(&scene->camera, error) && lighting_check(&scene->look.lighting, error) &&
            check_head_path(scene, error) && check_lamps_are_dry(scene, error) &&
-           overlays_check(scene, error) && tiling_check(scene, error) &&
-           presentation_check(scene, error) && encoding_check(&scene->encoding, &shape, error) &&
+           check_blinks(scene, error) && overlays_check(scene, error) &&
+           tiling_check(scene, error) && presentation_check(scene, error) &&
+           encoding_check(&scene->encoding, &shape, error) &&
            targets_check(scene->match.stated, error);
 }
 

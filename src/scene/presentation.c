@@ -8,7 +8,8 @@
 
 enum { SHORTEST_SECRET = 8 };
 
-const char *const cue_names[] = {"start", "end", "release", "impact", "landing", NULL};
+const char *const cue_names[] = {"start",   "end",    "release", "impact",
+                                 "landing", "bounce", "apex",    NULL};
 static const char *const fixation_names[] = {"cross", "dot", NULL};
 static const char *const during_names[] = {"always", "pauses", NULL};
 static const char *const corner_names[] = {"top_left", "top_right", "bottom_left", "bottom_right",

@@ -13,7 +13,7 @@ enum { MAX_PAIR_CLIPS = 5000, MAX_LISTED_WORDS = 32 };
 typedef enum { MARK_RECTANGLE, MARK_ELLIPSE, MARK_CROSS } MarkShape;
 
 // A stimulus's own first and last frames, then what its world reports.
-typedef enum { CUE_START, CUE_END, CUE_RELEASE, CUE_IMPACT, CUE_LANDING } Cue;
+typedef enum { CUE_START, CUE_END, CUE_RELEASE, CUE_IMPACT, CUE_LANDING, CUE_BOUNCE, CUE_APEX } Cue;
 
 typedef struct {
     enum { FIXATION_CROSS, FIXATION_DOT } shape;

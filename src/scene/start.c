@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "media/mesh_file.h"
 #include "media/npy.h"
+#include "scene/figures.h"
 #include "scene/recording.h"
 #include "sim/basin.h"
 #include "sim/recordings.h"
@@ -114,11 +115,14 @@ static bool load_meshes(const WorldSettings *world, Shell **meshes, Error *error
     for (int i = 0; i < world->body_count; i++) {
         if (bodies[i].shape != SHAPE_MESH) continue;
         int twin = 0;
-        while (twin < i && !(meshes[twin] && !strcmp(bodies[twin].mesh, bodies[i].mesh))) twin++;
+        while (twin < i && !(meshes[twin] && bodies[twin].figure == bodies[i].figure &&
+                             !strcmp(bodies[twin].mesh, bodies[i].mesh)))
+            twin++;
         const Shell *known = meshes[twin];
         meshes[i] = known ? shell_create(known->vertices, known->vertex_count, shell_faces(known),
                                          known->face_count)
-                          : mesh_file_load(bodies[i].mesh, error);
+                    : bodies[i].figure ? figure_build(bodies[i].figure)
+                                       : mesh_file_load(bodies[i].mesh, error);
         if (!meshes[i]) return body_refuse(&bodies[i], "mesh", error);
     }
     for (int i = 0; i < world->body_count; i++)

@@ -144,6 +144,12 @@ void sidecar_add_outcome(cJSON *planned, const Scene *scene, const Simulation *s
         cJSON *item = cJSON_CreateObject();
         cJSON_AddStringToObject(item, "kind", events[i].kind);
         cJSON_AddStringToObject(item, "object", scene->world.bodies[events[i].body].name);
+        int against = events[i].against;
+        if (!strcmp(events[i].kind, cue_names[CUE_BOUNCE]))
+            cJSON_AddStringToObject(item, "against",
+                                    against == HIT_FLOOR  ? "floor"
+                                    : against == HIT_WALL ? "walls"
+                                                          : scene->world.bodies[against].name);
         cJSON_AddNumberToObject(item, "frame", events[i].frame);
         cJSON_AddNumberToObject(item, "time", events[i].time);
         cJSON_AddItemToObject(item, "position", cJSON_CreateDoubleArray(events[i].position, 3));

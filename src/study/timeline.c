@@ -92,7 +92,8 @@ static cJSON *list_labels(const Design *design, const Clip *clip, int index, con
         cJSON_AddNumberToObject(label, "frames", MIN(span[1], view->frames) - span[0]);
         cJSON_AddNumberToObject(label, "time", (double)frame / clip->shape.fps);
         cJSON_AddStringToObject(label, "object", scene->world.bodies[body].name);
-        cJSON_AddStringToObject(label, "engine", "plain");
+        cJSON_AddStringToObject(label, "engine",
+                                scene->world.bodies[body].cartoon ? "cartoon" : "plain");
         cJSON_AddNumberToObject(label, "view", index);
         if (design->viewport_count) {
             cJSON_AddStringToObject(label, "viewport", design->viewports[index].name);

@@ -13,8 +13,27 @@
 
 out vec4 result;
 
+#if CHECKERED
+layout(location = 5) uniform vec4 checker; // a colour, and squares in a metre; 0 for none
+
+// The squares are averaged over the pixel, within which the point moves by `across` and `down`.
+vec3 color_at(vec3 point, vec3 normal, vec3 across, vec3 down) {
+    mat3 axes = mat3(solids[index].planes);
+    vec3 place = (vec4(point, 1) * solids[index].planes) * checker.w;
+    vec3 blur = (abs(across * axes) + abs(down * axes)) * checker.w + 1e-3;
+    vec3 waves = 2. * (abs(fract((place - .5 * blur) / 2.) - .5) - abs(fract((place + .5 * blur) / 2.) - .5)) / blur;
+    // A flat side may lie just where two layers of squares meet.
+    waves = mix(waves, vec3(1), step(.999, abs(normal * axes)));
+    return mix(solids[index].color, checker.rgb, checker.w > 0. ? .5 - .5 * waves.x * waves.y * waves.z : 0.);
+}
+#else
+vec3 color_at(vec3 point, vec3 normal, vec3 across, vec3 down) {
+    return solids[index].color;
+}
+#endif
+
 // As it arrives above the surface, with the haze that a still surface would add.
-vec3 sunken_light(vec3 point, vec3 normal, vec3 ray) {
+vec3 sunken_light(vec3 color, vec3 point, vec3 normal, vec3 ray) {
     float depth = max(surface_at(point.xz).z - point.y, 0.);
     float path = depth * length(vec3(ray.xz * squash(), ray.y)) / max(-ray.y, 1e-3);
     vec3 light = vec3(0), lamplight = vec3(0);
@@ -26,7 +45,7 @@ vec3 sunken_light(vec3 point, vec3 normal, vec3 ray) {
     }
     vec3 room = room_irradiance(vec3(0, 1, 0));
     light += mix(glow_from_tiles(lamplight), room, .5 + .5 * normal.y);
-    light *= solids[index].color * emerging * light_left(depth, ROOM_COSINE) * transmittance(path);
+    light *= color * emerging * light_left(depth, ROOM_COSINE) * transmittance(path);
     return light + still_haze(point) * (1. - exp(-path * turbidity));
 }
 
@@ -37,22 +56,24 @@ void main() {
     vec3 ray = ray_through(gl_FragCoord.xy), normal = normalize(face.xyz + 1e-9);
     float depth = near_plane / (1. - texelFetch(frame_depth, pixel, 0).x), size = depth * pixel_angle;
     vec3 point = (eye + ray * depth) * vec3(1, 1. / squash(), 1);
+    // How the point moves on its face from pixel to pixel.
+    vec3 seen_normal = normal * vec3(1, sign(squash()), 1);
+    float closing = min(dot(seen_normal, ray), -.05);
+    vec3 across = depth * (ray_right - ray * (dot(seen_normal, ray_right) / closing));
+    vec3 down = depth * (ray_down - ray * (dot(seen_normal, ray_down) / closing));
+    vec3 color = color_at(point, normal, across, down);
 #if SIGHT == REFRACTED
-    result = vec4(sunken_light(point, normal, ray), 1);
+    result = vec4(sunken_light(color, point, normal, ray), 1);
 #else
     Illumination lit = illumination_at(point, normal, BODIES + index);
     if (point.y < rim_top) shade_by_rim(lit, point);
 #if SIGHT == MIRRORED
     // A mirror image is too faint for its own mirror images to show.
-    result = vec4(solids[index].color * diffuse_light(lit, normal), 1);
+    result = vec4(color * diffuse_light(lit, normal), 1);
 #else
     // A flat face takes a highlight all over, which at full gloss would wash its colour out.
     float curved = saturate(8. * solids[index].hollowness);
-    vec3 light = plastic(solids[index].color, .3 + .7 * curved, lit, normal, normalize(ray), curved * size / solids[index].radius);
-    // How the point moves on its face from pixel to pixel.
-    float closing = min(dot(normal, ray), -.05);
-    vec3 across = depth * (ray_right - ray * (dot(normal, ray_right) / closing));
-    vec3 down = depth * (ray_down - ray * (dot(normal, ray_down) / closing));
+    vec3 light = plastic(color, .3 + .7 * curved, lit, normal, normalize(ray), curved * size / solids[index].radius);
     result = vec4(min(light, 1.), 1) * above_liquid(point, across, down, size) * in_view(point, size);
 #endif
 #endif

@@ -11,8 +11,13 @@ static const double RANDOM_REACH = 0.3; // of the pool's size, either side of it
 static const double SLACK = 1e-6;
 
 bool placing_check_settings(const BodySettings *body, Error *error) {
-    if ((body->shape == SHAPE_MESH) && !*body->mesh) {
-        error_describe(error, "", "a mesh needs its file, such as \"mesh\": \"duck.obj\"");
+    if (body->figure && *body->mesh) {
+        error_describe(error, "", "a mesh comes from a file or is a figure, not both");
+        return body_refuse(body, "figure", error);
+    }
+    if (body->shape == SHAPE_MESH && !*body->mesh && !body->figure) {
+        error_describe(error, "",
+                       "a mesh needs its file, such as \"mesh\": \"duck.obj\", or a figure");
         return body_refuse(body, "shape", error);
     }
     if (!body->guided) return true;

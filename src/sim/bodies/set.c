@@ -322,7 +322,8 @@ static const char *why_unused_by_shape(const BodySettings *body, const char *key
     if (body->shape != SHAPE_SPHERE && !strcmp(key, "radius"))
         return "it is for \"shape\": \"sphere\"";
     if (body->shape != SHAPE_BOX && !strcmp(key, "size")) return "it is for \"shape\": \"box\"";
-    if (body->shape != SHAPE_MESH && (!strcmp(key, "mesh") || !strcmp(key, "length")))
+    if (body->shape != SHAPE_MESH &&
+        (!strcmp(key, "mesh") || !strcmp(key, "figure") || !strcmp(key, "length")))
         return "it is for \"shape\": \"mesh\"";
     return NULL;
 }

@@ -5,6 +5,8 @@
 #include <stdio.h>
 
 static const char *const shape_names[] = {"sphere", "box", "mesh", NULL};
+static const char *const figure_names[] = {"none", "beetle", "ant",  "spider",
+                                           "moth", "grub",   "ship", NULL};
 static const char *const coupling_names[] = {"one_way", "two_way", NULL};
 
 // clang-format off
@@ -78,6 +80,8 @@ const Setting body_settings[] = {
     {"size", SETTING_NUMBER, 3, offsetof(BodySettings, size), "[0.06, 0.02, 0.04]", 0.001, 200, "m",
      .help = "Sides of a box, along x, y and z."},
     {"mesh", SETTING_FILE, 0, offsetof(BodySettings, mesh), "null", .help = "The OBJ or STL file of a mesh."},
+    {"figure", SETTING_CHOICE, 0, offsetof(BodySettings, figure), "\"none\"", .choices = figure_names,
+     .help = "A built-in mesh, in place of a file. Its head points along +x."},
     {"length", SETTING_NUMBER, 0, offsetof(BodySettings, length), "0.06", 0.001, 200, "m",
      .help = "A mesh is scaled until its longest side is this, since its file has no unit."},
     {"density", SETTING_NUMBER, 0, offsetof(BodySettings, density), "2500", 1, 25000, "kg/m^3",

@@ -42,11 +42,22 @@ typedef struct {
     char squashers[MAX_SQUASHERS][SETTING_TEXT_SIZE];
 } Style;
 
+typedef enum {
+    FIGURE_NONE,
+    FIGURE_BEETLE,
+    FIGURE_ANT,
+    FIGURE_SPIDER,
+    FIGURE_MOTH,
+    FIGURE_GRUB,
+    FIGURE_SHIP
+} Figure;
+
 typedef enum { COUPLING_ONE_WAY, COUPLING_TWO_WAY } Coupling;
 
 typedef struct {
     char name[SETTING_NAME_SIZE];
     Shape shape;
+    Figure figure; // a mesh that needs no file
     Coupling coupling;
     double radius, size[3], length; // of a sphere, a box and a mesh
     double density, restitution, friction;
@@ -55,7 +66,7 @@ typedef struct {
     Path path;
     Softness softness;
     Style style;
-    bool soft, cartoon;
+    bool soft, cartoon, cruises;
     bool dropped, guided; // it has a drop; it has a path
     bool followed;        // by the grid, in an open pool
     char mesh[SETTING_PATH_SIZE];
