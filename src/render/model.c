@@ -118,16 +118,20 @@ static void build(Model *model) {
 
 void model_update(Model *model, const Snapshot *snapshot, int body) {
     const Skin *skin = snapshot_skin(snapshot, body);
+    BodyPose pose = cast_pose(snapshot, body);
     if (!model->skin) {
         model->skin = memory_alloc(1, sizeof(Skin));
-        BodyPose pose = cast_pose(snapshot, body);
         if (!skin) shape_box(model->skin, pose.half_size);
         int faces = (skin ? skin : model->skin)->face_count;
         model->normals = memory_alloc(faces, sizeof *model->normals);
         model->edges = memory_alloc(faces, 3 * sizeof *model->edges);
+    } else if (!skin) {
+        vec3s half = {{pose.half_size[0], pose.half_size[1], pose.half_size[2]}};
+        if (glms_vec3_eqv(half, model->bounds.max)) return;
+        shape_box(model->skin, pose.half_size);
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): other bits only cost a rebuilding
-    } else if (!skin || !memcmp(skin->vertices, model->skin->vertices,
-                                skin->vertex_count * sizeof *skin->vertices)) {
+    } else if (!memcmp(skin->vertices, model->skin->vertices,
+                       skin->vertex_count * sizeof *skin->vertices)) {
         return;
     }
     if (skin) *model->skin = *skin;

@@ -56,6 +56,8 @@ Renderer *renderer_create(const RendererParams *params, Error *error) {
     for (int i = 0; i < params->look->body_count; i++)
         renderer->blinks |= params->look->bodies[i].blinks;
     renderer->has_only_bodies = !setup->wet && !params->first->particles.capacity &&
+                                !params->first->vessels.container_count &&
+                                !params->first->vessels.faucet_count &&
                                 params->first->rain.drops_per_second == 0;
     if ((renderer->stage = stage_create(setup, params->look, error)) &&
         (renderer->bodies = bodies_create(setup, params->look, error)) &&

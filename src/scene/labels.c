@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "math/random.h"
 #include "scene/design.h"
+#include "scene/parts.h"
 #include "sim/motion.h"
 
 #include <math.h>

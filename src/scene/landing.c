@@ -44,7 +44,8 @@ void landing_range(const Scene *scene, double range[2]) {
 
 static bool check_paddle(const Scene *scene, int index, Error *error) {
     const BodySettings *paddle = &scene->world.bodies[index];
-    bool is_still = paddle->guided && !paddle->path.points.count && !paddle->path.rotations.count &&
+    bool is_still = paddle->guided && !paddle->path.points.count && !*paddle->path.recording &&
+                    !paddle->sizes.count && !paddle->path.rotations.count &&
                     !pool_moves(&scene->world);
     for (int axis = 0; axis < 3; axis++) is_still &= paddle->rotation[axis] == 0;
     if (paddle->shape != SHAPE_BOX || !is_still)

@@ -37,7 +37,7 @@ static int find_run(Rehearsals *rehearsals, const WorldSettings *settings) {
     for (int i = rehearsals->count - 1; i >= 0; i--)
         if (rehearsals->runs[i].world == world) return i;
     rehearsals->runs = memory_resize(rehearsals->runs, rehearsals->count + 1, sizeof(Run));
-    rehearsals->runs[rehearsals->count] = (Run){world};
+    rehearsals->runs[rehearsals->count] = (Run){.world = world};
     return rehearsals->count++;
 }
 

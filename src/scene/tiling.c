@@ -25,7 +25,7 @@ static const Setting tiling_settings[] = {
     {0}};
 
 static const Setting settings[] = {
-    {"seed", SETTING_INTEGER, 0, offsetof(Scene, seed), "1", 0, 2147483647},
+    {"seed", SETTING_INTEGER, 0, offsetof(Scene, seed), "1", 0, .max = 2147483647},
     {"tiling", SETTING_GROUP, 0, offsetof(Scene, tiling), .members = tiling_settings,
      .help = "How the scene's viewports share the picture."},
     {0}};

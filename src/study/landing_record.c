@@ -40,7 +40,7 @@ static void add_eyes(cJSON *json, const Scene *scene) {
         for (int i = 0, count = camera_eyes(camera, eyes); i < count; i++)
             cJSON_AddItemToArray(list, eye_json(camera, &pose, eyes[i]));
     }
-    free(path.samples);
+    free(path.recording);
 }
 
 static cJSON *paddle_json(const Scene *scene, int index) {

@@ -70,17 +70,29 @@ static bool build_mesh(Form *form, const Shell *mesh) {
     return true;
 }
 
-bool form_build(Form *form, const BodySettings *body, const Shell *mesh) {
-    form->shape = body->shape;
-    if (body->shape == SHAPE_SPHERE) build_sphere(form, body->radius);
-    if (body->shape == SHAPE_BOX) build_box(form, vector_from(body->size));
-    if (body->shape == SHAPE_MESH && !build_mesh(form, mesh)) return false;
+static void find_normals(Form *form) {
     for (int i = 0; i < form->facet_count; i++) {
         const int *corners = form->facets[i].corners;
         const Vector *at = form->vertices;
         form->facets[i].normal =
             direction_of(triangle_area(at[corners[0]], at[corners[1]], at[corners[2]]));
     }
+}
+
+void form_resize_box(Form *form, Vector size) {
+    if (magnitude(plus_scaled(size, form->half, -2)) == 0) return;
+    form->vertex_count = form->facet_count = form->point_count = 0;
+    build_box(form, size);
+    find_normals(form);
+}
+
+bool form_build(Form *form, const BodySettings *body, const Shell *mesh) {
+    form->shape = body->shape;
+    if (body->shape == SHAPE_SPHERE) build_sphere(form, body->radius);
+    if (body->shape == SHAPE_BOX)
+        build_box(form, vector_from(body->sizes.count ? body->sizes.rows[0] + 1 : body->size));
+    if (body->shape == SHAPE_MESH && !build_mesh(form, mesh)) return false;
+    find_normals(form);
     return true;
 }
 

@@ -40,6 +40,8 @@ size_t form_bytes(Shape shape);
 // Fills a zeroed form. `mesh` is NULL for other shapes. False if it is too intricate to simplify.
 bool form_build(Form *form, const BodySettings *body, const Shell *mesh);
 
+void form_resize_box(Form *form, Vector size);
+
 // From the surface to a point.
 Clearance form_clearance(const Form *form, Vector point);
 

@@ -199,6 +199,14 @@ bool path_check(const Guide *guide, const char **key, Error *error) {
     return check_track(keyframe_track(&path->rotations), path->loop, 360, error);
 }
 
+bool path_check_keyframes(const Path *path, const Keyframes *keyframes, Error *error) {
+    return check_track(keyframe_track(keyframes), path->loop, 0, error);
+}
+
+Vector path_keyframes_at(const Path *path, const Keyframes *keyframes, double time) {
+    return track_at(keyframe_track(keyframes), path, time);
+}
+
 const char *path_why_unused(const Path *path, const char *key) {
     if (path_places(path) && !strcmp(key, "position")) return "its path places it";
     if (*path->recording) return NULL;

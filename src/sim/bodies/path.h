@@ -27,6 +27,10 @@ bool path_check(const Guide *guide, const char **key, Error *error);
 // As in SettingPart, for a key of the path's owner.
 const char *path_why_unused(const Path *path, const char *key);
 
+// Other keyframes that keep to a path's `smooth` and `loop`.
+bool path_check_keyframes(const Path *path, const Keyframes *keyframes, Error *error);
+Vector path_keyframes_at(const Path *path, const Keyframes *keyframes, double time);
+
 // Of its points or its recording.
 int path_row_count(const Guide *guide);
 double path_row_time(const Guide *guide, int row);

@@ -2,6 +2,7 @@
 
 #include "math/random.h"
 #include "sim/bodies/contacts.h"
+#include "sim/bodies/cruise.h"
 #include "sim/bodies/path.h"
 
 enum { MOST_DRAWS = 1000 };
@@ -10,7 +11,24 @@ static const double RANDOM_REACH = 0.3; // of the pool's size, either side of it
 // A body that just touches may seem, by rounding, to overlap by this share of its reach.
 static const double SLACK = 1e-6;
 
+static bool check_sizes(const BodySettings *body, Error *error) {
+    if (!body->guided || body->soft)
+        return error_set(
+            error,
+            "only a rigid box with a path can change its size; \"path\": {} keeps it in place");
+    for (int i = 0; i < body->sizes.count; i++) {
+        Vector size = vector_from(body->sizes.rows[i] + 1);
+        if (largest_part(size) > 200 || lesser(lesser(size.x, size.y), size.z) < 0.001)
+            return error_set(
+                error, "the sides in row %d must be from 0.001 to 200 m; a row is [time, x, y, z]",
+                i + 1);
+    }
+    return path_check_keyframes(&body->path, &body->sizes, error);
+}
+
 bool placing_check_settings(const BodySettings *body, Error *error) {
+    if (body->sizes.count && !check_sizes(body, error)) return body_refuse(body, "sizes", error);
+    if (body->cruises && !cruise_check(body, error)) return false;
     if (body->figure && *body->mesh) {
         error_describe(error, "", "a mesh comes from a file or is a figure, not both");
         return body_refuse(body, "figure", error);
@@ -67,7 +85,9 @@ static bool draw_place(const Body *body, const BodySettings *own, const Surround
             extents_of(form_of(body), pose->rotation, 2 * axis, extents);
             double room = greater(size / 2 - greater(extents[0], extents[1]), 0);
             double share = random_uniform(stream, (draw << 40) + 2ULL * release + axis);
-            pose->position.at[2 * axis] = (2 * share - 1) * lesser(RANDOM_REACH * size, room);
+            pose->position.at[2 * axis] =
+                (2 * share - 1) *
+                lesser(own->drop.usual_spread ? RANDOM_REACH * size : own->drop.spread[axis], room);
         }
         double overlaps[2];
         measure_overlaps(body, pose, around, overlaps);

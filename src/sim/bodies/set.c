@@ -321,7 +321,10 @@ static bool is_among(const char *key, const char *const *keys) {
 static const char *why_unused_by_shape(const BodySettings *body, const char *key) {
     if (body->shape != SHAPE_SPHERE && !strcmp(key, "radius"))
         return "it is for \"shape\": \"sphere\"";
-    if (body->shape != SHAPE_BOX && !strcmp(key, "size")) return "it is for \"shape\": \"box\"";
+    if (body->shape == SHAPE_BOX && body->sizes.count && !strcmp(key, "size"))
+        return "sizes takes its place";
+    if (body->shape != SHAPE_BOX && (!strcmp(key, "size") || !strcmp(key, "sizes")))
+        return "it is for \"shape\": \"box\"";
     if (body->shape != SHAPE_MESH &&
         (!strcmp(key, "mesh") || !strcmp(key, "figure") || !strcmp(key, "length")))
         return "it is for \"shape\": \"mesh\"";
@@ -329,7 +332,7 @@ static const char *why_unused_by_shape(const BodySettings *body, const char *key
 }
 
 static const char *const of_free_bodies[] = {"density",  "restitution", "friction", "coupling",
-                                             "velocity", "spin",        NULL};
+                                             "velocity", "spin",        "cruise",   NULL};
 
 static const char *why_unused_on_path(const Path *path, const char *key) {
     if (is_among(key, of_free_bodies)) return "the object's path moves it";
@@ -343,7 +346,12 @@ const char *body_set_why_unused(const WorldSettings *settings, int index, const 
         return "it is for \"cartoon\": true";
     if (body->soft && !strcmp(key, "density")) return NULL;
     if (body_is_pinned(body) && is_among(key, of_free_bodies)) return "the object's pin holds it";
+    if (body->guided && body->sizes.count > 1 &&
+        (!strcmp(key, "path.smooth") || !strcmp(key, "path.loop")))
+        return NULL;
     if (reason || body->guided) return reason ? reason : why_unused_on_path(&body->path, key);
+    if (!body->drop.random && !strcmp(key, "drop.spread")) return "drop.at is not random";
+    if (body->cruises && !strcmp(key, "spin")) return "it turns as it cruises";
     if (body->dropped && !strcmp(key, "position")) return "the object's drop places it";
     if (solver_of(settings)->step) return NULL;
     if (!strcmp(key, "coupling")) return "without liquid, there are no waves to feel";

@@ -20,6 +20,9 @@ static const Setting drop_settings[] = {
     {"at", SETTING_NUMBER, 2, offsetof(Drop, at), "\"random\"", -500, 500, "m",
      .word = "random", .flag_offset = offsetof(Drop, random),
      .help = "Where it falls, as [x, z]. With random, a new place each time, from the seed and the object's name."},
+    {"spread", SETTING_NUMBER, 2, offsetof(Drop, spread), "\"auto\"", 0, 500, "m",
+     .word = "auto", .flag_offset = offsetof(Drop, usual_spread),
+     .help = "How far from the pool's middle a random place may be, along x and z; by default 30% of the pool's size."},
     {0}};
 
 const Setting path_settings[] = {
@@ -79,6 +82,9 @@ const Setting body_settings[] = {
     {"radius", SETTING_NUMBER, 0, offsetof(BodySettings, radius), "0.015", 0.0005, 100, "m", .help = "Radius of a sphere."},
     {"size", SETTING_NUMBER, 3, offsetof(BodySettings, size), "[0.06, 0.02, 0.04]", 0.001, 200, "m",
      .help = "Sides of a box, along x, y and z."},
+    {"sizes", SETTING_NUMBER, 4, offsetof(BodySettings, sizes.rows), "[]", 0, 1e6, "s, m",
+     .rows = MAX_PATH_ROWS, .count_offset = offsetof(BodySettings, sizes.count),
+     .help = "Keyframes in place of size, as [time, x, y, z], with which a box on a path shrinks or grows."},
     {"mesh", SETTING_FILE, 0, offsetof(BodySettings, mesh), "null", .help = "The OBJ or STL file of a mesh."},
     {"figure", SETTING_CHOICE, 0, offsetof(BodySettings, figure), "\"none\"", .choices = figure_names,
      .help = "A built-in mesh, in place of a file. Its head points along +x."},
@@ -100,6 +106,8 @@ const Setting body_settings[] = {
      .help = "At the start, and at each release."},
     {"spin", SETTING_NUMBER, 3, offsetof(BodySettings, spin), "[0, 0, 0]", -18000, 18000, "degrees/s",
      .help = "About x, y and z, at the start and at each release."},
+    {"cruise", SETTING_BOOL, 0, offsetof(BodySettings, cruises), "false",
+     .help = "It keeps its height and its speed, as in a game, and turns about y until its +x side leads."},
     {"drop", SETTING_GROUP, 0, offsetof(BodySettings, drop), "null", .members = drop_settings,
      .flag_offset = offsetof(BodySettings, dropped), .help = "Releases it, once or again and again."},
     {"path", SETTING_GROUP, 0, offsetof(BodySettings, path), "null", .members = path_settings,

@@ -9,8 +9,8 @@ enum { MAX_PATH_ROWS = 32 };
 
 typedef struct {
     double height, first, every;
-    double at[2]; // x, z
-    bool once, random;
+    double at[2], spread[2]; // x, z
+    bool once, random, usual_spread;
 } Drop;
 
 typedef struct {
@@ -64,6 +64,7 @@ typedef struct {
     double position[3], rotation[3], velocity[3], spin[3];
     Drop drop;
     Path path;
+    Keyframes sizes; // of a box on a path
     Softness softness;
     Style style;
     bool soft, cartoon, cruises;

@@ -1,6 +1,7 @@
 #include "sim/bodies/tick.h"
 
 #include "sim/bodies/coupling.h"
+#include "sim/bodies/cruise.h"
 #include "sim/bodies/dent.h"
 #include "sim/bodies/forces.h"
 #include "sim/bodies/path.h"
@@ -88,6 +89,9 @@ static void follow_leg(Body *body, double duration, double fall) {
 
 static void guide(Body *body, const BodySettings *own, const Surroundings *around, double end) {
     Guide way = body_guide(own, around);
+    if (own->sizes.count)
+        form_resize_box((Form *)((char *)body + body->form),
+                        path_keyframes_at(&own->path, &own->sizes, end));
     Vector motion = minus(path_position(&way, end), body->pose.position);
     if (own->path.steer) body->heading = path_steer(body->heading, motion);
     Quaternion back = {scaled(body->pose.rotation.axis, -1), body->pose.rotation.w};
@@ -110,6 +114,8 @@ static void feel_forces(const Tick *tick, Body *body) {
         medium.level = level_at_rest(tick->around->basin, medium.gravity);
     }
     forces_apply(body, &medium);
+    const BodySettings *own = &settings->bodies[body - tick->bodies];
+    if (own->cruises) cruise_drive(body, own);
     body->mean = (Twist){between(body->twist.linear, body->next.linear, 0.5),
                          between(body->twist.angular, body->next.angular, 0.5)};
     body->is_touched = body->is_leaned_on = false;
@@ -252,6 +258,8 @@ static void count_calm(const Tick *tick, Body *body) {
 }
 
 static void move(const Tick *tick, Body *body) {
+    if (tick->around->settings->bodies[body - tick->bodies].cruises)
+        body->mean.linear.y = body->next.linear.y = 0;
     body->leg = (Leg){.start = tick->start, .pose = body->pose, .twist = body->mean};
     bool is_free = !body->is_touched && body->rank != RANK_GUIDED;
     if (is_free) {

@@ -1,0 +1,10 @@
+// Bodies that glide at one height and one speed, as the pieces of a game do.
+#pragma once
+
+#include "sim/bodies/body.h"
+
+// Names the key at fault.
+bool cruise_check(const BodySettings *own, Error *error);
+
+// Replaces what forces would do to it in the coming tick.
+void cruise_drive(Body *body, const BodySettings *own);
