@@ -152,6 +152,14 @@ read_points <- function(table, text, scale) {
   points
 }
 
+# How far the paddle was put from the landing place, in metres.
+read_misses <- function(table, text) {
+  misses <- abs(as_number(text) - as_number(table$landing_x))
+  wrong <- which(!is.finite(misses) & !is_missing(text))[1]
+  if (!is.na(wrong)) fail("%s needs a number in both response and landing_x", table$.where[wrong])
+  misses
+}
+
 read_whole_numbers <- function(table, name, otherwise, least) {
   text <- column_or(table, name, "")
   numbers <- ifelse(nzchar(text), as_number(text), otherwise)
@@ -200,6 +208,7 @@ extract_answers <- function(table, source, options) {
   column <- response_column(table, source, options$response)
   scale <- read_whole_numbers(table, "scale", c(options$scale, NA)[1], 2)
   if (any(scale != options$scale)) fail("%s has a scale column, which differs from --scale", source)
+  is_place <- "landing_x" %in% names(table)
   participant <- column_or(table, "participant", "")
   is_nameless <- is_missing(participant) | grepl("^#.*[!?]$", participant)
   if (any(is_nameless) && !all(is_nameless)) fail("%s names no participant", table$.where[is_nameless][1])
@@ -207,7 +216,8 @@ extract_answers <- function(table, source, options) {
     participant = as_id(ifelse(is_nameless, source, participant)),
     trial = as_id(column_or(table, "trial_number", "")), question = column_or(table, "question", "all"),
     left = if (is_pair) table$left else NA, right = table[[roles[length(roles)]]], scale = scale,
-    response = if (is.na(column)) NA else read_points(table, table[[column]], scale),
+    response = if (is.na(column)) NA else if (is_place) read_misses(table, table[[column]]) else
+      read_points(table, table[[column]], scale), is_place,
     count = read_whole_numbers(table, "count", 1, 0), zoom = as_number(column_or(table, "zoom", "")),
     dropped = as_number(column_or(table, "dropped_frames", "")), is_list = is.na(column), where = table$.where
   )
@@ -625,6 +635,25 @@ plan_question <- function(trials, levels, steps, options) {
 
 # ---- The report ---------------------------------------------------------------------------------
 
+# Each level's mean miss, as the mean of participants' own.
+misses_table <- function(answers, levels) {
+  stack_rows(lapply(colnames(levels), function(factor) {
+    stack_rows(lapply(unique(levels[answers$right, factor]), function(level) {
+      own <- answers[levels[answers$right, factor] == level, ]
+      means <- participant_means(own, own$response)
+      data.frame(factor, level, n = length(means), mean = mean(means), se = sd(means) / sqrt(length(means)))
+    }))
+  }))
+}
+
+analyse_places <- function(answers, levels, missing) {
+  misses <- misses_table(answers, levels)
+  list(fit = data.frame(participants = length(unique(answers$participant)), answers = sum(answers$count), missing,
+                        scale = NA, log_likelihood = NA_real_, shrunk = FALSE),
+       misses = if (length(misses)) misses[order(match(misses$factor, colnames(levels)), misses$level), ],
+       wilcoxon = wilcoxon_table(answers, levels, NA))
+}
+
 analyse_question <- function(answers, levels, steps, options) {
   question <- answers$question[1]
   if (anyNA(answers$left) && !all(is.na(answers$left))) fail("%s has both pairs and single clips", question)
@@ -632,6 +661,7 @@ analyse_question <- function(answers, levels, steps, options) {
   if (missing) note("%s: missing answers, left out: %d.", question, missing)
   answers <- answers[!is.na(answers$response) & answers$count > 0, ]
   if (!nrow(answers)) return(NULL)
+  if (any(answers$is_place)) return(analyse_places(answers, levels, missing))
   scale <- settle_scale(answers)
   model <- fit_model(answers, nrow(levels), scale)
   effects <- effects_table(model, steps)
@@ -652,9 +682,10 @@ analyse_question <- function(answers, levels, steps, options) {
        })
 }
 
-table_names <- c("fit", "effects", "scores", "wilcoxon", "histograms", "power")
+table_names <- c("fit", "effects", "scores", "wilcoxon", "histograms", "power", "misses")
 
 analyse <- function(study, options) {
+  if (any(study$answers$is_place) && length(options$power)) fail("--power is for answers on a scale, not a paddle")
   if (study$is_plan && is.null(options$effect)) fail("with no answers yet, --power needs an --effect to detect")
   if (!study$is_plan && !is.null(options$spread)) fail("--spread has no effect where there are answers")
   answers <- study$answers
@@ -716,7 +747,10 @@ format_report <- function(tables) {
                  of_kind(tables$effects, "main"), c("question", "factor", "contrast", effect_columns)),
     format_table("Interactions", head(of_kind(tables$effects, "interaction"), 40),
                  c("question", "contrast", effect_columns)),
-    format_table("Wilcoxon signed-rank tests of participants' mean answers, in points of the scale",
+    format_table("Mean distance of the paddle from the landing place, in metres", tables$misses,
+                 c("question", "factor", "level", "n", "mean", "se")),
+    format_table(paste("Wilcoxon signed-rank tests of participants' mean answers, in",
+                       if (length(tables$misses)) "metres" else "points of the scale"),
                  tables$wilcoxon[tables$wilcoxon$family != "pair", ],
                  c("question", "factor", "contrast", "n", "median", "v", "p", "p_holm")),
     format_table("Power, at p < 0.05 before correction", of_kind(tables$power, "main"),

@@ -25,7 +25,7 @@ static const Option own_options[] = {
     {"force", OPTION_FLAG, &force,
      .help = "Start afresh from the options given, if there are no responses yet."},
     {"design", OPTION_CHOICE, &design, "NAME", .choices = procedure_names,
-     .help = "By default one_factor, or pair_clips in a folder that has them."},
+     .help = "By default one_factor, or pair_clips or paddle in a folder that has those."},
     {"across", OPTION_TEXTS, &across, "FACTOR", .help = "Let pairs differ only in this factor. Repeatable."},
     {"block", OPTION_TEXT, &block, "FACTOR",
      .help = "What changes within a block of Fung's design; by default lighting."},
@@ -107,8 +107,11 @@ static void print_summary(const char *folder, const TrialsResult *result) {
     printf("%s: design %s; lists: %d (%d new); trials in each: %d\n", folder, result->design,
            result->lists, result->written, result->trials);
     if (!result->why_no_players)
-        puts("In that folder, run `npm start --prefix jspsych` or `python run_psychopy.py`,\n"
-             "and afterwards `Rscript analyze.R responses`.");
+        printf("In that folder, run `npm start --prefix jspsych`%s,\nand afterwards `Rscript "
+               "analyze.R responses`.\n",
+               strcmp(result->design, procedure_names[PROCEDURE_PADDLE])
+                   ? " or `python run_psychopy.py`"
+                   : "");
 }
 
 static Status run(const Options *options, Error *error) {

@@ -73,8 +73,8 @@ static void deal(Part *parts, int part_count, int shard_count) {
 
 // Numbers the simulations from 0, and gives each condition's. Release the result with free().
 static int *number_simulations(const Design *design) {
-    int *numbers = memory_alloc(design->condition_count, sizeof *numbers), count = 0;
-    for (int i = 0; i < design->condition_count; i++) {
+    int *numbers = memory_alloc(design->source_count, sizeof *numbers), count = 0;
+    for (int i = 0; i < design->source_count; i++) {
         int first = design->conditions[i].simulation;
         numbers[i] = first == i ? count++ : numbers[first];
     }
@@ -130,7 +130,7 @@ static int in_order_of_parts(const void *a, const void *b) {
 static void add_up_parts(const Design *design, Entry *entries, int entry_count, Part *parts) {
     struct {
         int simulated, drawn[WANT_RIGHT + 1][2]; // by the part before this number
-    } *last = memory_alloc(design->condition_count, sizeof *last);
+    } *last = memory_alloc(design->source_count, sizeof *last);
     qsort(entries, entry_count, sizeof *entries, in_order_of_parts);
     for (const Entry *entry = entries; entry < entries + entry_count; entry++) {
         const Clip *clip = entry->clip;
@@ -150,7 +150,7 @@ static void add_up_parts(const Design *design, Entry *entries, int entry_count, 
 
 void shard_select(Shard shard, const Design *design, Clip *clips, int clip_count) {
     if (shard.count <= 1) return;
-    Group *groups = memory_alloc(design->condition_count, sizeof *groups);
+    Group *groups = memory_alloc(design->source_count, sizeof *groups);
     int *numbers = number_simulations(design);
     Entry *entries = memory_alloc(clip_count, sizeof *entries), *end = entries;
     for (Clip *clip = clips; clip < clips + clip_count; clip++) {
@@ -158,7 +158,7 @@ void shard_select(Shard shard, const Design *design, Clip *clips, int clip_count
         *end = (Entry){clip, .cost = clip_cost(design, clip)};
         join_group(numbers, end++, groups);
     }
-    int part_count = divide_groups(groups, design->condition_count, shard.count);
+    int part_count = divide_groups(groups, design->source_count, shard.count);
     for (Entry *entry = entries; entry < end; entry++) {
         Group *group = &groups[entry->group];
         entry->part = group->first_part + group->clips_placed++ % group->parts;

@@ -4,6 +4,7 @@
 #include "media/csv.h"
 #include "scene/json.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { MAX_COLUMNS = 2 * MAX_FACTORS + 12 };
@@ -21,14 +22,14 @@ static void add(Line *line, const char *prefix, const char *name, const char *ce
                                      : memory_printf("%s", cell);
 }
 
-static void add_number(Line *line, const char *name, int number) {
+static void add_number(Line *line, const char *name, double number) {
     add(line, "", name, json_number_text(number).text);
 }
 
 // Factors' columns all start with a role, so no factor's name can clash with another column.
 static void add_clips(Line *line, const Plan *plan, Pair pair) {
     const Stimuli *stimuli = plan->stimuli;
-    int count = plan->procedure == PROCEDURE_SINGLE ? 1 : 2;
+    int count = plan->is_single ? 1 : 2;
     const char *roles[] = {count == 1 ? "stimulus" : "left", "right"};
     int conditions[] = {pair.first, pair.second};
     for (int i = 0; i < count; i++) add(line, "", roles[i], stimuli->clips[conditions[i]].eyes[0]);
@@ -50,7 +51,13 @@ static void write_line(FILE *stream, const Plan *plan, int participant, const Ro
     add_number(&line, "block", row->block + 1);
     add_number(&line, "trial_number", row->trial + 1); // Builder has a routine named "trial"
     add(&line, "", "question", plan->questions[row->question].id);
-    add_number(&line, "scale", plan->scale);
+    if (plan->procedure == PROCEDURE_PADDLE) {
+        const PaddleLanding *landing = &plan->stimuli->landings[row->pair.first];
+        add_number(&line, "landing_x", round(landing->x * 1e6) / 1e6);
+        add_number(&line, "paddle_width", landing->width);
+    } else {
+        add_number(&line, "scale", plan->scale);
+    }
     add_clips(&line, plan, row->pair);
     csv_write_row(stream, (const char *const *)line.cells, line.count);
     for (int i = 0; i < line.count; i++) free(line.cells[i]);

@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const procedure_names[] = {"one_factor", "all_pairs",  "single",
-                                       "fung",       "pair_clips", NULL};
+const char *const procedure_names[] = {"one_factor", "all_pairs", "single", "fung",
+                                       "pair_clips", "paddle",    NULL};
 
 // A block of Fung's: three questions at each of two levels, then the last for each side.
 enum { FUNG_LAST = 3, FUNG_ROWS = 2 * FUNG_LAST + 2 };
@@ -48,12 +48,14 @@ static bool refuse_option(const cJSON *options, const char *name, bool refused, 
 static bool read_options(const cJSON *options, Plan *plan, Error *error) {
     const Stimuli *stimuli = plan->stimuli;
     const char *name = text_option(options, "design");
-    int procedure = name                  ? spelling_find(name, procedure_names)
-                    : stimuli->pair_count ? PROCEDURE_PAIR_CLIPS
-                                          : PROCEDURE_ONE_FACTOR;
+    int procedure = name                            ? spelling_find(name, procedure_names)
+                    : stimuli->pair_count           ? PROCEDURE_PAIR_CLIPS
+                    : stimuli->landings->paddles[0] ? PROCEDURE_PADDLE
+                                                    : PROCEDURE_ONE_FACTOR;
     if (procedure < 0) return error_set(error, "there is no design \"%s\"", name);
     plan->procedure = procedure;
-    bool single = procedure == PROCEDURE_SINGLE, fung = procedure == PROCEDURE_FUNG;
+    bool paddle = procedure == PROCEDURE_PADDLE, fung = procedure == PROCEDURE_FUNG;
+    bool single = plan->is_single = paddle || procedure == PROCEDURE_SINGLE;
     plan->uses_pair_clips = stimuli->pair_count && !single;
     plan->replay = fung || option(options, "replay");
     plan->instructions = text_option(options, "instructions");
@@ -62,7 +64,9 @@ static bool read_options(const cJSON *options, Plan *plan, Error *error) {
     plan->arrangement = plan->uses_pair_clips ? stimuli->arrangement
                         : in_turn             ? ARRANGED_SEQUENTIAL
                                               : ARRANGED_SIDE_BY_SIDE;
-    return read_number(options, "seed", 0, INT32_MAX, &plan->seed, error) &&
+    return (!paddle || stimuli_check_paddles(stimuli, error)) &&
+           refuse_option(options, "scale", paddle, "where a paddle gives the answer", error) &&
+           read_number(options, "seed", 0, INT32_MAX, &plan->seed, error) &&
            read_number(options, "repeats", 1, MAX_LIST_ROWS, &plan->repeats, error) &&
            read_number(options, "scale", 2, 9, &plan->scale, error) &&
            refuse_option(options, "across", single, "on single clips", error) &&
@@ -87,6 +91,11 @@ static bool read_questions(const cJSON *options, Plan *plan, Error *error) {
         snprintf(question->id, sizeof question->id, "q%d", plan->question_count);
         question->prompt = prompt->valuestring;
     }
+    if (plan->procedure == PROCEDURE_PADDLE && plan->question_count > 1)
+        return error_set(error, "the paddle answers one question; give --question once");
+    if (plan->procedure == PROCEDURE_PADDLE && !plan->question_count)
+        plan->questions[plan->question_count++] =
+            (Question){"landing", "Put the paddle where the ball will come down"};
     if (!plan->question_count)
         plan->questions[plan->question_count++] = (Question){
             "realism", plan->procedure == PROCEDURE_SINGLE ? "How realistic did it look?"
@@ -159,7 +168,7 @@ static bool is_wanted(const Plan *plan, const bool *fixed, Pair pair) {
 
 static bool choose_items(const cJSON *options, Plan *plan, Error *error) {
     const Stimuli *stimuli = plan->stimuli;
-    bool fixed[MAX_FACTORS] = {0}, single = plan->procedure == PROCEDURE_SINGLE;
+    bool fixed[MAX_FACTORS] = {0}, single = plan->is_single;
     if (!read_across(options, stimuli, fixed, error)) return false;
     if (plan->procedure == PROCEDURE_FUNG) {
         if (!find_partners(options, plan, error)) return false;
@@ -225,7 +234,7 @@ int plan_row_count(const Plan *plan) {
 
 int plan_cycle(const Plan *plan) {
     int rows = williams_rows(plan->item_count);
-    bool sides_balance_alone = plan->procedure == PROCEDURE_SINGLE || plan->repeats % 2 == 0;
+    bool sides_balance_alone = plan->is_single || plan->repeats % 2 == 0;
     return rows == 1 && !sides_balance_alone ? 2 : rows;
 }
 

@@ -12,6 +12,7 @@ typedef enum {
     PROCEDURE_SINGLE,
     PROCEDURE_FUNG,
     PROCEDURE_PAIR_CLIPS,
+    PROCEDURE_PADDLE,
 } Procedure;
 extern const char *const procedure_names[];
 
@@ -25,6 +26,7 @@ typedef struct {
     Procedure procedure;
     int seed, repeats, scale;
     bool replay, uses_pair_clips;
+    bool is_single; // a trial shows one clip
     Arrangement arrangement;
     const char *instructions; // NULL for the usual ones
     Question questions[MAX_QUESTIONS];

@@ -8,6 +8,7 @@
 #include "scene/slug.h"
 #include "scene/spelling.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -162,6 +163,37 @@ static void note_stereo(Stimuli *stimuli, int index, const char *stereo) {
         stimuli->needs_two_displays |= splits || (stereo != mono && known != mono);
 }
 
+static bool read_landing(const char *folder, const Showing *showing, const cJSON *sidecar,
+                         PaddleLanding *landing, Error *error) {
+    const cJSON *paddle = json_at(sidecar, "landing.paddle");
+    if (!paddle) return true;
+    landing->x = cJSON_GetNumberValue(cJSON_GetArrayItem(json_at(sidecar, "landing.position"), 0));
+    landing->width = cJSON_GetNumberValue(cJSON_GetArrayItem(json_at(paddle, "size"), 0));
+    landing->paddles[0] = cJSON_Duplicate(paddle, true);
+    cJSON *other = read_sidecar(folder, showing->eyes[1], error);
+    landing->paddles[1] = cJSON_Duplicate(json_at(other, "landing.paddle"), true);
+    cJSON_Delete(other);
+    return other != NULL;
+}
+
+bool stimuli_check_paddles(const Stimuli *stimuli, Error *error) {
+    for (int i = 0; i < 2 * stimuli->count; i++) {
+        const PaddleLanding *landing = &stimuli->landings[i / 2];
+        const char *clip = stimuli->clips[i / 2].eyes[i % 2];
+        if (!landing->paddles[i % 2] || !isfinite(landing->x + landing->width))
+            return error_set(error,
+                             "%s has no paddle to move; give its scene \"landing\" with a "
+                             "\"paddle\", or choose another --design",
+                             clip);
+        if (!json_at(landing->paddles[i % 2], "eyes"))
+            return error_set(error,
+                             "no paddle can be drawn over %s, which is for lenses or mixes the "
+                             "eyes; render it in another layout, or choose another --design",
+                             clip);
+    }
+    return true;
+}
+
 static bool read_condition(const char *folder, Stimuli *stimuli, int index, Exemplar *exemplars,
                            Error *error) {
     const CsvTable *table = &stimuli->conditions;
@@ -177,6 +209,8 @@ static bool read_condition(const char *folder, Stimuli *stimuli, int index, Exem
     int stereo = read_choice(sidecar, clip, "output", "stereo", stereo_names, error);
     bool ok = stereo >= 0 && number_levels(stimuli, index, cJSON_GetObjectItem(sidecar, "levels"),
                                            exemplars, error);
+    ok = ok &&
+         read_landing(folder, &stimuli->clips[index], sidecar, &stimuli->landings[index], error);
     if (ok) note_stereo(stimuli, index, stereo_names[stereo]);
     cJSON_Delete(sidecar);
     return ok;
@@ -190,6 +224,7 @@ static bool read_conditions(const char *folder, Stimuli *stimuli, Error *error) 
     if (!read_factors(stimuli, error)) return false;
     size_t cells = (size_t)stimuli->count * stimuli->factor_count + 1;
     stimuli->clips = memory_alloc(stimuli->count, sizeof *stimuli->clips);
+    stimuli->landings = memory_alloc(stimuli->count, sizeof *stimuli->landings);
     stimuli->level_hashes = memory_alloc(stimuli->count, sizeof *stimuli->level_hashes);
     stimuli->levels = memory_alloc(cells, sizeof *stimuli->levels);
     Exemplar *exemplars = memory_alloc(cells, sizeof *exemplars);
@@ -251,6 +286,9 @@ bool stimuli_read(const char *folder, Stimuli *stimuli, Error *error) {
 void stimuli_release(Stimuli *stimuli) {
     csv_table_release(&stimuli->conditions);
     csv_table_release(&stimuli->pairs);
+    for (int i = 0; stimuli->landings && i < 2 * stimuli->count; i++)
+        cJSON_Delete(stimuli->landings[i / 2].paddles[i % 2]);
+    free(stimuli->landings);
     free(stimuli->levels);
     free(stimuli->level_hashes);
     free(stimuli->clips);

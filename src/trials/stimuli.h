@@ -19,6 +19,12 @@ typedef struct {
     Showing showing;
 } PairShowing;
 
+// From a sidecar's `landing`.
+typedef struct {
+    double x, width;
+    cJSON *paddles[2]; // for the clip of each eye; NULL if it has none
+} PaddleLanding;
+
 typedef struct {
     CsvTable conditions, pairs;
     int count, factor_count, pair_count;
@@ -27,6 +33,7 @@ typedef struct {
     int *levels;             // a row of level numbers for each condition
     uint64_t *level_hashes;  // by condition, of its sidecar's `levels`
     Showing *clips;          // by condition
+    PaddleLanding *landings; // by condition
     PairShowing *pair_clips; // sorted
     Arrangement arrangement; // of the pair clips
     const char *stereo;      // output.stereo; the first that is not mono, where clips differ
@@ -38,6 +45,9 @@ typedef struct {
 // Fails unless every clip is there. Release it either way.
 bool stimuli_read(const char *folder, Stimuli *stimuli, Error *error);
 void stimuli_release(Stimuli *stimuli);
+
+// Whether a player can move a paddle over every clip.
+bool stimuli_check_paddles(const Stimuli *stimuli, Error *error);
 
 const char *stimuli_level_name(const Stimuli *stimuli, int condition, int factor);
 

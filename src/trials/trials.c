@@ -183,6 +183,7 @@ static bool write_web_files(const Export *export, int lists, Error *error) {
                                        "jspsych/index.html",
                                        "jspsych/style.css",
                                        "jspsych/experiment.js",
+                                       "jspsych/paddle.js",
                                        "jspsych/questions.js",
                                        "jspsych/screen.js",
                                        "jspsych/table.js",

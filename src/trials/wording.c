@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const char *const side_names[][2] = {[ARRANGED_SIDE_BY_SIDE] = {"Left", "Right"},
                                             [ARRANGED_STACKED] = {"Top", "Bottom"},
@@ -26,6 +27,9 @@ static char *label(const Plan *plan, int point) {
 }
 
 static const char *usual_instructions(const Plan *plan) {
+    if (plan->procedure == PROCEDURE_PADDLE)
+        return "Each clip stops before the ball comes down. Move the paddle to where it would "
+               "catch the ball.";
     if (plan->procedure == PROCEDURE_SINGLE)
         return "You will see one clip at a time. Watch it, then answer with the number keys.";
     if (plan->arrangement == ARRANGED_SEQUENTIAL)
@@ -34,18 +38,39 @@ static const char *usual_instructions(const Plan *plan) {
     return "You will see two clips at a time. Watch both, then answer with the number keys.";
 }
 
+static void add_labels(cJSON *question, const Plan *plan) {
+    cJSON *labels = cJSON_AddArrayToObject(question, "labels");
+    for (int point = 0; point < plan->scale; point++) {
+        char *text = label(plan, point);
+        cJSON_AddItemToArray(labels, cJSON_CreateString(text));
+        free(text);
+    }
+}
+
+static void add_paddles(cJSON *question, const Stimuli *stimuli) {
+    cJSON_AddStringToObject(
+        question, "hint",
+        "Move it with the mouse or the arrow keys, then click or press the space bar");
+    cJSON *paddles = cJSON_AddObjectToObject(question, "paddles");
+    for (int i = 0; i < stimuli->count; i++) {
+        const char *const *clips = stimuli->clips[i].eyes;
+        for (int eye = 0; eye < (strcmp(clips[0], clips[1]) ? 2 : 1); eye++)
+            cJSON_AddItemToObject(paddles, clips[eye],
+                                  cJSON_Duplicate(stimuli->landings[i].paddles[eye], true));
+    }
+}
+
 void wording_add(cJSON *design, const Plan *plan) {
     cJSON *questions = cJSON_AddObjectToObject(design, "questions");
     for (int i = 0; i < plan->question_count; i++) {
         cJSON *question = cJSON_AddObjectToObject(questions, plan->questions[i].id);
-        cJSON_AddStringToObject(question, "type", "scale");
+        bool is_paddle = plan->procedure == PROCEDURE_PADDLE;
+        cJSON_AddStringToObject(question, "type", is_paddle ? "paddle" : "scale");
         cJSON_AddStringToObject(question, "prompt", plan->questions[i].prompt);
-        cJSON *labels = cJSON_AddArrayToObject(question, "labels");
-        for (int point = 0; point < plan->scale; point++) {
-            char *text = label(plan, point);
-            cJSON_AddItemToArray(labels, cJSON_CreateString(text));
-            free(text);
-        }
+        if (is_paddle)
+            add_paddles(question, plan->stimuli);
+        else
+            add_labels(question, plan);
     }
     cJSON *text = cJSON_AddObjectToObject(design, "text");
     cJSON_AddStringToObject(text, "instructions",

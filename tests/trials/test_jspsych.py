@@ -12,8 +12,9 @@ import urllib.request
 import numpy as np
 import pytest
 from browser import chromium, console_errors, screenshot, served, wait_for
-from harness import read_png_frames
-from selenium.webdriver import ActionChains
+from harness import read_mp4_frames, read_png_frames
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.support.wait import WebDriverWait
 from studies import make_lists, read_csv, render_study
 
@@ -138,4 +139,52 @@ def test_colours_on_the_screen_match_the_pngs_and_a_plain_server_gives_a_downloa
         download = first_study.parent / "participant-001.csv"
         WebDriverWait(page, 30, 0.05).until(lambda _: download.exists() and download.stat().st_size)
     (saved,) = read_csv(download)
+    download.unlink()
     assert saved["response"] == "4" and saved["left"] == row["left"]
+
+
+def test_the_paddle_goes_where_the_pointer_is_and_is_scored_against_the_landing_place(lab, tmp_path):
+    first_study, _, page = lab
+    paddle = {"shape": "box", "size": [0.04, 0.004, 0.04], "position": [0.14, -0.078, 0], "path": {}, "color": "#0000ff"}
+    study = render_study(tmp_path, {"objects.ball.velocity": [[-0.4, 0, 0], [0.2, 0, 0]]}, OUTPUT, dynamics="none",
+                         objects={"ball": {"drop": {"height": 0.131, "at": [0, 0]}, "color": "#00c000"}, "paddle": paddle}, landing={"paddle": "paddle"})
+    planned = make_lists(study, 2)[0]
+    fall = (2 * (0.131 + 0.08 - 0.015) / 9.81) ** 0.5
+    assert sorted(float(row["landing_x"]) for row in planned) == pytest.approx([-0.4 * fall, 0.2 * fall], abs=1e-6)
+    shutil.copytree(first_study / "trials/jspsych/node_modules", study / "trials/jspsych/node_modules")
+
+    def blue_middles(picture):
+        """Of the paddle in each eye's half."""
+        blue = picture[..., 2].astype(int) - picture[..., :2].max(axis=2) > 80
+        half = blue.shape[1] // 2
+        return np.array([np.argwhere(blue[:, start:start + half]).mean(axis=0)[::-1] + [start + 0.5, 0.5] for start in (0, half)])
+
+    with served(study) as address:
+        page.get(f"{address}/trials/jspsych/index.html?participant=1")
+        page.execute_script("Element.prototype.requestFullscreen = undefined")
+        press(page, ".instructions", " ")
+        corner = wait_for(page, "(still => still && [still.offsetLeft, still.offsetTop])(document.querySelector('canvas'))")
+        # It starts where the renderer drew it.
+        parked = blue_middles(read_mp4_frames(study / planned[0]["stimulus"], OUTPUT["size"])[-1]) + corner
+        assert blue_middles(screenshot(page)) == pytest.approx(parked, abs=1)
+        # The middle of the pool is at the focus, and so in the middle of either eye's picture but for its depth.
+        x, y = corner[0] + 120, corner[1] + 150
+        pointer = ActionBuilder(page)
+        pointer.pointer_action.move_to_location(x, y)
+        pointer.perform()
+        assert blue_middles(screenshot(page))[0, 0] == pytest.approx(x, abs=1)
+        ActionChains(page).click().perform()
+        wait_for(page, f"document.querySelector('canvas')?.dataset.clip == '{planned[1]['stimulus']}'")
+        steps = round((0.14 - float(planned[1]["landing_x"])) / (0.36 / 200))
+        ActionChains(page).send_keys(Keys.LEFT * steps, " ").perform()
+        download = first_study.parent / "participant-001.csv"
+        WebDriverWait(page, 30, 0.05).until(lambda _: download.exists() and download.stat().st_size)
+    clicked, keyed = rows = read_csv(download)
+    for row in rows:
+        assert float(row["error"]) == pytest.approx(float(row["response"]) - float(row["landing_x"]), abs=1e-6)
+    assert abs(float(clicked["response"])) < 0.008 and clicked["caught"] == "0"
+    assert float(keyed["abs_error"]) <= 0.0009 and keyed["caught"] == "1"
+    subprocess.run(["Rscript", study / "trials/analyze.R", download, "-o", tmp_path / "results"], check=True)
+    download.unlink()
+    means = [float(row["mean"]) for row in read_csv(tmp_path / "results/misses.csv")]
+    assert sorted(means) == pytest.approx([float(keyed["abs_error"]), float(clicked["abs_error"])])

@@ -2,7 +2,7 @@
 
 import { REPLAY, questionTypes } from "./questions.js";
 import { Screen, download, element } from "./screen.js";
-import { fileName, header, parse, record } from "./table.js";
+import { fileName, header, parse, record, scores } from "./table.js";
 
 // Sends each answer to serve.js. On any other server, or if that stops, they become a download.
 class Responses {
@@ -91,7 +91,8 @@ function buildTimeline(screen, responses) {
         const rt_ms = Math.round(performance.now() - asked);
         const answer = { response, rt_ms, replays, ...seen, player: "jspsych", time: new Date().toISOString() };
         responses.add(answer);
-        return { ...row, ...answer };
+        await screen.held;
+        return { ...row, ...answer, ...scores(row, answer) };
       }
       seen = await screen.play(row);
     }

@@ -21,8 +21,17 @@ const happens = (video, event) =>
     video.addEventListener("error", () => reject(new Error(`this browser cannot play a clip: ${video.error.message}`)));
   });
 
+function stillOf(video) {
+  const still = element("canvas", { width: video.videoWidth, height: video.videoHeight, style: video.style.cssText });
+  still.dataset.clip = video.dataset.clip;
+  still.getContext("2d").drawImage(video, 0, 0);
+  return still;
+}
+
 export class Screen {
   #clips = new Map(); // by path, the promise of its bytes
+  stills = []; // canvases in the places of the clips that played last, with their last frames
+  held; // a promise; what is shown stays until it settles
 
   constructor(jsPsych, design) {
     this.jsPsych = jsPsych;
@@ -37,6 +46,10 @@ export class Screen {
     const root = element("div", { className: `panels ${eyes} ${className}` }, ...panels);
     this.jsPsych.getDisplayElement().replaceChildren(root);
     return root;
+  }
+
+  hold(milliseconds) {
+    this.held = new Promise((resolve) => setTimeout(resolve, milliseconds));
   }
 
   // Shows contents(button), and waits for one of the keys or a button(key, ...children).
@@ -69,6 +82,7 @@ export class Screen {
   async #open(path) {
     const src = URL.createObjectURL(await this.#clips.get(path));
     const video = element("video", { src, muted: true, playsInline: true, disablePictureInPicture: true });
+    video.dataset.clip = path;
     await happens(video, "canplaythrough");
     return video;
   }
@@ -104,6 +118,7 @@ export class Screen {
       seen.zoom = Math.min(seen.zoom, Number(this.#place(videos).toFixed(4)));
       root.append(...videos);
       await Promise.all(videos.flatMap((video) => [happens(video, "ended"), video.play()]));
+      this.stills = videos.map(stillOf);
       for (const video of videos) {
         seen.dropped_frames += video.getVideoPlaybackQuality().droppedVideoFrames;
         video.remove();

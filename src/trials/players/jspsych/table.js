@@ -26,5 +26,14 @@ function format(value) {
 
 const line = (cells) => `${cells.map(format).join(",")}\n`;
 
-export const header = (row) => line([...Object.keys(row), ...MEASURES]);
-export const record = (row, answer) => line([...Object.values(row), ...MEASURES.map((name) => answer[name])]);
+// A paddle's place against the landing place, in metres; nothing for other questions.
+export function scores(row, { response }) {
+  if (!("landing_x" in row)) return {};
+  const [landing, width] = [row.landing_x, row.paddle_width].map((text) => Number(text.replace(",", ".")));
+  const error = Number((response - landing).toFixed(6));
+  return { error, abs_error: Math.abs(error), caught: Number(Math.abs(error) <= width / 2) };
+}
+
+export const header = (row) => line([...Object.keys(row), ...MEASURES, ...Object.keys(scores(row, {}))]);
+export const record = (row, answer) =>
+  line([...Object.values(row), ...MEASURES.map((name) => answer[name]), ...Object.values(scores(row, answer))]);
