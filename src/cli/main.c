@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -74,6 +75,10 @@ int main(int argc, char **argv) {
     memory_on_exhaustion(stop_without_memory);
     // Past a limit on file size, let the write fail as it does on a full disk.
     signal(SIGXFSZ, SIG_IGN);
+    // Each condition of a design takes and frees a megabyte, which would go back to the system each
+    // time.
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
     json_prepare();
     Error error = {0};
     Status status = run(argv + (argc > 0), &error);

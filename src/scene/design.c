@@ -271,6 +271,7 @@ static bool plan_conditions(Loaded *loaded, Workbench *bench, Pairing *pairing, 
     int count = design->source_count;
     Patches *owner = loaded->sources.patches;
     uint64_t *worlds = patches_keep(owner, memory_alloc(count, sizeof *worlds));
+    uint64_t *looks = patches_keep(owner, memory_alloc(count, sizeof *looks));
     uint64_t *scenes = patches_keep(owner, memory_alloc(count, sizeof *scenes));
     for (int i = 0; i < count; i++) {
         Condition *condition = &loaded->conditions[i];
@@ -282,14 +283,17 @@ static bool plan_conditions(Loaded *loaded, Workbench *bench, Pairing *pairing, 
             return name_condition(design, i, error);
         loaded->design.has_timeline |= scene_has_timeline(&bench->scene);
         worlds[i] = hash_bytes(condition->frames, &bench->scene.world, sizeof bench->scene.world);
+        looks[i] = hash_bytes(0, &bench->scene.look, sizeof bench->scene.look);
         uint64_t *clip = &scenes[i % design->condition_count];
         *clip = hash_bytes(*clip + worlds[i], &bench->scene.look,
                            sizeof(Scene) - offsetof(Scene, look));
     }
     const int *simulations = patches_keep(owner, find_firsts(worlds, count));
+    const int *alike = patches_keep(owner, find_firsts(looks, count));
     const int *twins = patches_keep(owner, find_firsts(scenes, count));
     for (int i = 0; i < count; i++) {
         loaded->conditions[i].simulation = simulations[i];
+        loaded->conditions[i].look = alike[i];
         loaded->conditions[i].same_as = twins[i % design->condition_count];
     }
     return true;

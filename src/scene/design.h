@@ -68,6 +68,7 @@ typedef struct {
     int cell;              // its index in the full crossing, from which `exclude` leaves some out
     bool selected;         // by --only
     int simulation;        // the first condition with the same simulation and number of frames
+    int look;              // the first condition with the same texture, lighting and room
     int same_as;           // the first condition that gives the very same clip
     int frames;            // of the stimulus, without a lead-in or a tail
     bool has_inputs;       // it reads files, or has other checks that take time

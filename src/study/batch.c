@@ -25,6 +25,9 @@ typedef struct {
     bool under_way; // its first clip has started and not finished
 } Share;
 
+// Mesa keeps a look's shaders on disk once a worker has compiled them.
+typedef enum { LOOK_NEW, LOOK_COMPILING, LOOK_KEPT } LookState;
+
 typedef struct Job {
     const Clip *clip;
     bool started;
@@ -48,6 +51,7 @@ typedef struct {
     int first_unstarted;
     LIST_HEAD(, Job) running;
     Share *shares;        // by condition
+    LookState *looks;     // likewise
     double setup_seconds; // the latest that a worker needed before its first frame
     StageTimes times;
     bool failed;
@@ -82,8 +86,13 @@ static Share *share_of(const Batch *batch, const Clip *clip, int source) {
     return &batch->shares[batch->request->design->conditions[clip->sources[source]].simulation];
 }
 
+static LookState *look_of(const Batch *batch, const Clip *clip) {
+    return &batch->looks[batch->request->design->conditions[clip->sources[0]].look];
+}
+
 // Best is a clip whose simulation is ready, which lets its spool go soonest. Worst is one that
-// would wait on a simulation that another worker is running.
+// would wait on a simulation that another worker is running. Of equals, it avoids shaders that
+// another is compiling.
 static Job *best_unstarted(Batch *batch) {
     int count = batch->request->clip_count;
     while (batch->first_unstarted < count && batch->jobs[batch->first_unstarted].started)
@@ -92,7 +101,10 @@ static Job *best_unstarted(Batch *batch) {
     int best_rank = -1;
     for (Job *job = batch->jobs + batch->first_unstarted; job < batch->jobs + count; job++) {
         const Share *share = share_of(batch, job->clip, 0);
-        int rank = share->under_way ? 0 : share->spooled ? 2 : 1;
+        int rank = (share->under_way ? 0
+                    : share->spooled ? 4
+                                     : 2) +
+                   (*look_of(batch, job->clip) != LOOK_COMPILING);
         if (!job->started && rank > best_rank) best = job, best_rank = rank;
     }
     return best;
@@ -112,6 +124,7 @@ static void start_job(Batch *batch, Job *job) {
         job->simulations[i] =
             share->spooled ? share->spooled : simulation_create(source, batch->workers_per_clip);
     }
+    if (*look_of(batch, job->clip) == LOOK_NEW) *look_of(batch, job->clip) = LOOK_COMPILING;
     job->started = true;
     LIST_INSERT_HEAD(&batch->running, job, link);
 }
@@ -125,6 +138,7 @@ static void end_job(Batch *batch, Job *job) {
         simulation_destroy(share->spooled);
         share->spooled = NULL;
     }
+    *look_of(batch, job->clip) = LOOK_KEPT;
     meter_destroy(job->meter);
     free(job->poster.pixels);
     reels_release(batch->reels, job->clip);
@@ -300,9 +314,10 @@ static bool append_frame(Shift *shift, int frame) {
     lap(shift, &shift->times.encoding);
     measure_frame(shift, frame, &decoded);
     lap(shift, &shift->times.measuring);
-    if (request->on_frame)
-        request->on_frame(request->owner, index, frame, painter_picture(shift->painter),
-                          job->simulations);
+    if (request->on_frame &&
+        !request->on_frame(request->owner, index, frame, painter_picture(shift->painter),
+                           job->simulations, &shift->error))
+        return false;
     if (frame == job->clip->frames - 1 && !finish_clip(shift, index)) return false;
     lap(shift, &shift->times.encoding);
     pthread_mutex_lock(&shift->batch->lock);
@@ -378,6 +393,7 @@ bool batch_render(const BatchRequest *request, StageTimes *times, Error *error) 
                    .lock = PTHREAD_MUTEX_INITIALIZER,
                    .changed = PTHREAD_COND_INITIALIZER,
                    .jobs = memory_alloc(request->clip_count, sizeof(Job)),
+                   .looks = memory_alloc(request->design->source_count, sizeof(LookState)),
                    .shares = memory_alloc(request->design->source_count, sizeof(Share))};
     for (int i = 0; i < request->clip_count; i++) {
         const Clip *clip = batch.jobs[i].clip = &request->clips[i];
@@ -390,6 +406,7 @@ bool batch_render(const BatchRequest *request, StageTimes *times, Error *error) 
         simulation_destroy(batch.shares[i].spooled);
     reels_destroy(batch.reels);
     free(batch.shares);
+    free(batch.looks);
     free(batch.jobs);
     if (times) *times = batch.times;
     if (batch.failed) *error = batch.error;

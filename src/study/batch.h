@@ -38,8 +38,8 @@ typedef struct {
     // The hooks are optional. They run on any worker: in order for one clip, and at the same time
     // for different clips. `simulations` has one for each of the clip's sources.
     void *owner;
-    void (*on_frame)(void *owner, int clip, int frame, const Picture *picture,
-                     Simulation *const *simulations);
+    bool (*on_frame)(void *owner, int clip, int frame, const Picture *picture,
+                     Simulation *const *simulations, Error *error);
     // The clip is whole, under temporary names. It is discarded unless this commits it.
     bool (*on_clip)(void *owner, int clip, ClipFiles files, const Outcome *outcome, Error *error);
 } BatchRequest;

@@ -20,7 +20,7 @@
 
 struct Study {
     StudyRequest request;
-    char *folder, *sheet_path;
+    char *folder, *sheet_path, *first_path;
     Store store;
     char *listings[LISTING_COUNT]; // their texts
     Clip *clips;        // one or two for each condition, in order, and then for each pair
@@ -185,6 +185,7 @@ Study *study_plan(const StudyRequest *request, Error *error) {
     *study = (Study){.request = *request,
                      .folder = folder,
                      .sheet_path = memory_printf("%s/contact_sheet.png", folder),
+                     .first_path = memory_printf("%s/first_frame.png", folder),
                      .store = {folder, request->preview ? REPLACE_ANYTHING : replace,
                                request->design->from_sidecar},
                      .clips = memory_alloc(count, sizeof(Clip)),
@@ -212,6 +213,7 @@ void study_destroy(Study *study) {
     free(study->clips);
     for (int i = 0; i < LISTING_COUNT; i++) free(study->listings[i]);
     free(study->sheet_path);
+    free(study->first_path);
     free(study->folder);
     free(study);
 }
@@ -221,9 +223,11 @@ static void count_pixels(Study *study, int index, double pixels) {
     study->progress.share_done += pixels / study->wanted_pixels;
 }
 
-static void on_frame(void *owner, int index, int frame, const Picture *picture,
-                     Simulation *const *simulations) {
+static bool on_frame(void *owner, int index, int frame, const Picture *picture,
+                     Simulation *const *simulations, Error *error) {
     Study *study = owner;
+    bool is_first = study->sheet && index == 0 && frame == 0;
+    if (is_first && !png_save(picture, study->first_path, error)) return false;
     int first = study->wanted[index].views[0].first_frame;
     int impact = simulation_first_impact(simulations[0], frame - first);
     impact = impact < 0 ? -1 : first + impact;
@@ -237,6 +241,7 @@ static void on_frame(void *owner, int index, int frame, const Picture *picture,
                  may_repeat ? study->pixels_left[index] / (2 * clip->frames) : frame_pixels(clip));
     study->watcher->on_progress(study->watcher->owner, &study->progress);
     pthread_mutex_unlock(&study->lock);
+    return true;
 }
 
 static bool on_clip(void *owner, int index, ClipFiles files, const Outcome *outcome, Error *error) {
@@ -280,7 +285,8 @@ static bool prepare_folder(Study *study, Error *error) {
     if (!folder_make(study->folder, error)) return false;
     store_sweep(&study->store);
     if (study->request.preview &&
-        !(atomic_file_remove(study->sheet_path, error) && store_clear(&study->store, error)))
+        !(atomic_file_remove(study->sheet_path, error) &&
+          atomic_file_remove(study->first_path, error) && store_clear(&study->store, error)))
         return false;
     if (!has_whole_design(study)) return true;
     for (int i = 0; i < LISTING_COUNT; i++)

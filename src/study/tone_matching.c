@@ -239,12 +239,12 @@ static bool judge(ToneMatching *matching, Task *task, const RegionMeasures *liqu
     return verdict != TONE_UNREACHABLE || refuse_targets(task, targets, error);
 }
 
-static void on_frame(void *owner, int index, int frame, const Picture *picture,
-                     Simulation *const *simulations) {
+static bool on_frame(void *owner, int index, int frame, const Picture *picture,
+                     Simulation *const *simulations, Error *error) {
     const ToneMatching *matching = owner;
     int wanted = matching->round[index]->wanted;
-    if (wanted != UNWANTED)
-        matching->request->on_frame(matching->request->owner, wanted, frame, picture, simulations);
+    return wanted == UNWANTED || matching->request->on_frame(matching->request->owner, wanted,
+                                                             frame, picture, simulations, error);
 }
 
 static bool on_clip(void *owner, int index, ClipFiles files, const Outcome *outcome, Error *error) {

@@ -306,10 +306,13 @@ def test_a_preview_has_a_folder_of_its_own(done, reference):
     done.render("--preview", "--only", "dynamics=iwave", "--set", "output.size=[1280, 320]", "--set", "output.format=png", "--jobs", 2)
     made = contents(preview)
     expected = {form.format(name) for name in NAMES[:2] for form in CLIP_FILES}
-    assert set(made) == expected | {"conditions.csv", "index.html", "contact_sheet.png", "notes.txt"}
+    assert set(made) == expected | {"conditions.csv", "index.html", "contact_sheet.png", "first_frame.png", "notes.txt"}
     assert contents(reference.out).items() <= contents(done.out).items()
     run("render", preview / done.sidecar.name, "-o", done.out / "again")
     assert contents(done.out / "again").items() <= made.items()
+
+    first = read_mp4_frames(preview / f"{NAMES[0]}.mp4", (480, 120))[0]
+    assert np.abs(first - np.asarray(Image.open(preview / "first_frame.png")).astype(int)).mean() < 2
 
     # The sheet holds each clip's left eye at the impact, and at two later moments.
     sheet = np.asarray(Image.open(preview / "contact_sheet.png")).astype(int)
