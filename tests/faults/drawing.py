@@ -15,7 +15,8 @@ NAMES = ["a", "b"]  # of objects and the like, and so of what a text may refer t
 SMALL = {"duration": (0.05, 0.6), "dynamics.grid": (4, 40), "output.size": (16, 48), "output.fps": (5, 60)}
 
 # The chance that a key is given, where the usual one would leave most scenes still or refused.
-CHANCES = {"dynamics": 1, "dynamics.solver": 1, "output": 1, "objects": 0.8, "objects.*.drop": 0.6, "pool": 0.6}
+CHANCES = {"dynamics": 1, "dynamics.solver": 1, "output": 1, "objects": 0.8, "objects.*.drop": 0.6, "pool": 0.6,
+           "pool.inflow": 0.3, "initial": 0.25, "initial.block": 0.7, "paddle": 0.25, "containers": 0.5, "faucets": 0.4}
 
 
 @functools.cache
@@ -45,6 +46,9 @@ class Drawing:
         self.rng = rng
         self.wildness = self.rng.choice([0, 0.1, 0.5])  # the share of numbers taken from their whole range
         self.files = {}
+        # These keys and the groups around them are always given, so that deep ones are not rare.
+        own = [key for key in schema()["definitions"] if key.startswith(f"dynamics.{solver}.")]
+        self.focus = rng.sample(list(schema()["definitions"]), 4) + rng.sample(own, len(own) // 2)
         grid = self.value(schema()["definitions"]["dynamics.grid"], "dynamics.grid")
         self.files = write_inputs(folder, grid, self.rng)
         self.scene = self.members(schema(), "")
@@ -52,9 +56,9 @@ class Drawing:
 
     def members(self, node, path):
         keys = {name: f"{path}.{name}".lstrip(".") for name, member in node["properties"].items() if name not in ("notes", "factors", "exclude", "$schema")}
-        usual = 0.5 if len(keys) < 5 else 0.25 if path else 0.2
+        usual = 0.5 if len(keys) < 5 else 0.25 if path else 0.15
         return {name: self.value(node["properties"][name], key) for name, key in keys.items()
-                if key in SMALL or self.rng.random() < CHANCES.get(key, usual)}
+                if key in SMALL or any(f"{other}.".startswith(f"{key}.") for other in self.focus) or self.rng.random() < CHANCES.get(key, usual)}
 
     def value(self, node, path, default=None, description=""):
         rng = self.rng

@@ -20,7 +20,7 @@ from harness import WAVETANK, run, write_scene
 
 FIRST, LAST = map(int, os.environ.get("SEEDS", "1-16").split("-"))
 RENDER_EVERY = 11  # prime to the number of solvers, so that each has its turn
-MOST_DRAWS, MOST_REPAIRS = 12, 8
+MOST_DRAWS, MOST_REPAIRS = 12, 12
 MOST_COST, MOST_BYTES = 0.15, 5e8  # by check's estimates
 MOST_SECONDS = 20  # of processor time, past which a run counts as hung
 
@@ -48,27 +48,29 @@ def remove(scene, key):
 
 
 def accepted(folder, scene):
-    """Takes out what `check` refuses, as a user would. Its report, or None if that does not help."""
+    """Takes out what `check` refuses, and shortens a slow scene. Its report, or None if that does not help."""
     for _ in range(MOST_REPAIRS):
         write_scene(folder, scene)
         result = attempt(folder, "check", "--json")
         if result.returncode == 0:
-            return json.loads(result.stdout)["conditions"][0]
+            report = json.loads(result.stdout)["conditions"][0]
+            if report["simulation_cost"] <= MOST_COST:
+                return report if report["memory_bytes"] <= MOST_BYTES else None
+            scene["duration"] *= 0.9 * MOST_COST / report["simulation_cost"]
+            if scene["duration"] * scene["output"]["fps"] < 3:
+                return None
+            continue
         blamed = re.match(r"wavetank: scene.json[:\d]* (?:in the preset \w+, )?([\w.]+): .", result.stderr)
         assert result.returncode == 2 and blamed, result.stderr
         if not remove(scene, blamed[1]):
             return None
 
 
-def is_quick(report):
-    return report and report["simulation_cost"] < MOST_COST and report["memory_bytes"] < MOST_BYTES
-
-
 @pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
 def test_a_scene_is_refused_or_runs(tmp_path, seed):
     rng, solver = random.Random(seed), solvers()[seed % len(solvers())]
     reports = (accepted(tmp_path, Drawing(rng, solver, tmp_path).scene) for _ in range(MOST_DRAWS))
-    report = next(filter(is_quick, reports), None)
+    report = next(filter(None, reports), None)
     assert report, f"no scene for {solver} was accepted and quick"
     result = attempt(tmp_path, "simulate", "-o", "traces")
     assert result.returncode == 0, result.stderr
