@@ -3,11 +3,15 @@
 import functools
 import json
 import math
+import re
+import resource
+import signal
+import subprocess
 
 import numpy as np
 from PIL import Image
 
-from harness import run
+from harness import WAVETANK, run, write_scene
 
 NAMES = ["a", "b"]  # of objects and the like, and so of what a text may refer to
 
@@ -17,6 +21,10 @@ SMALL = {"duration": (0.05, 0.6), "dynamics.grid": (4, 40), "output.size": (16, 
 # The chance that a key is given, where the usual one would leave most scenes still or refused.
 CHANCES = {"dynamics": 1, "dynamics.solver": 1, "output": 1, "objects": 0.8, "objects.*.drop": 0.6, "pool": 0.6,
            "pool.inflow": 0.3, "initial": 0.25, "initial.block": 0.7, "paddle": 0.25, "containers": 0.5, "faucets": 0.4}
+
+MOST_REPAIRS = 12
+MOST_COST, MOST_BYTES = 0.15, 5e8  # by check's estimates
+MOST_SECONDS = 20  # of processor time, past which a run counts as hung
 
 
 @functools.cache
@@ -104,3 +112,44 @@ class Drawing:
             number = max(low, 0) + rng.uniform(-1 if low < 0 else 0, 1) * (5 if is_whole else 0.15)
         number = min(max(float(f"{number:.3g}"), low), high)
         return round(number / 4) * 4 if path == "output.size" else round(number) if is_whole else number
+
+
+def attempt(folder, *arguments):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS + 1))
+
+    result = subprocess.run([WAVETANK, *arguments, "scene.json"], cwd=folder, capture_output=True, text=True, preexec_fn=limit)
+    assert result.returncode != -signal.SIGXCPU, f"{arguments[0]} hangs"
+    return result
+
+
+def remove(scene, key):
+    """Takes out the key, or else the nearest group that holds it, unless that keeps the scene small."""
+    path = key.split(".")
+    for depth in reversed(range(len(path))):
+        group = functools.reduce(lambda node, name: node.get(name) if isinstance(node, dict) else None, path[:depth], scene)
+        if isinstance(group, dict) and path[depth] in group:
+            if any(f"{kept}.".startswith(".".join(path[: depth + 1]) + ".") for kept in (*SMALL, "dynamics.solver")):
+                return False
+            del group[path[depth]]
+            return True
+    return False
+
+
+def accepted(folder, scene):
+    """Takes out what `check` refuses, and shortens a slow scene. Its report, or None if that does not help."""
+    for _ in range(MOST_REPAIRS):
+        write_scene(folder, scene)
+        result = attempt(folder, "check", "--json")
+        if result.returncode == 0:
+            report = json.loads(result.stdout)["conditions"][0]
+            if report["simulation_cost"] <= MOST_COST:
+                return report if report["memory_bytes"] <= MOST_BYTES else None
+            scene["duration"] *= 0.9 * MOST_COST / report["simulation_cost"]
+            if scene["duration"] * scene["output"]["fps"] < 3:
+                return None
+            continue
+        blamed = re.match(r"wavetank: scene.json[:\d]* (?:in the preset \w+, )?([\w.]+): .", result.stderr)
+        assert result.returncode == 2 and blamed, result.stderr
+        if not remove(scene, blamed[1]):
+            return None

@@ -13,15 +13,16 @@ READS_csv := media/%_table.c scene/gamma_table.c scene/recording.c scene/slug.c 
 READS_sidecar := scene/% trials/stimuli.c $(addprefix compare/,comparison.c pairing.c) \
     $(addprefix study/,sidecar.c store.c truth_writer.c verify%)
 READS_scene := scene/% sim/% media/encoding.c $(addprefix render/,camera.c display.c head.c)
+READS_world := sim/% snapshot/%
 
-$(addprefix $(FUZZ)/,profile sidecar scene): $(FUZZ)/tests/fuzz/json_mutator.o
-$(addprefix $(FUZZ)/,sidecar scene): $(FUZZ)/tests/fuzz/no_worlds.o
-$(addprefix $(FUZZ)/,sidecar scene): LDFLAGS += -Wl,--wrap=world_create
+$(addprefix $(FUZZ)/,profile sidecar scene world): $(FUZZ)/tests/fuzz/json_mutator.o
+$(addprefix $(FUZZ)/,sidecar scene world): $(FUZZ)/tests/fuzz/no_worlds.o
+$(addprefix $(FUZZ)/,sidecar scene world): LDFLAGS += -Wl,--wrap=world_create
 
 readers = $(patsubst %.c,$(FUZZ)/%.o,$(filter $(addprefix src/,$1),$(filter-out %.wide.c,$(SOURCES))))
 
 .SECONDEXPANSION:
-$(addprefix $(FUZZ)/,elf profile npy csv sidecar scene): $(FUZZ)/%: $(FUZZ)/tests/fuzz/%.o \
+$(addprefix $(FUZZ)/,elf profile npy csv sidecar scene world): $(FUZZ)/%: $(FUZZ)/tests/fuzz/%.o \
         $(FUZZ)/tests/fuzz/fuzz.o $$(call readers,$$(READS_$$*)) $(BUILD)/libwavetank.a
 	clang $(FUZZ_FLAGS) -fsanitize=fuzzer $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LIBRARIES) -o $@
 

@@ -1,6 +1,7 @@
 """Fills the current folder with a target's seeds, its dictionary and the files that it reads."""
 
 import json
+import random
 import re
 import shutil
 import sys
@@ -8,10 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
+from faults.drawing import Drawing, accepted, solvers
 from guests import assemble
 from harness import ROOT, run, write_scene
 
 SEEDS = Path("seeds")
+PICTURE = {"texture", "lighting", "room", "camera", "head", "display", "ar", "ground_truth", "overlays", "end_at",
+           "presentation", "pairs", "blinding", "match"}
 TINY = {"duration": 0.2, "dynamics": {"grid": [8, 8]}, "output": {"size": [32, 16], "fps": 10},
         "objects": {"ball": {"drop": {"height": 0.05}}}}
 
@@ -80,14 +84,25 @@ def scene():
             seed_text(json.dumps({path.parent.name: json.loads(path.read_text())}))
 
 
+def world():
+    """Drawn scenes, less the settings that shape only the picture."""
+    for number, solver in enumerate(solvers() * 10):
+        drawn = Drawing(random.Random(number), solver, Path()).scene
+        drawn = {key: value for key, value in drawn.items() if key not in PICTURE}
+        drawn["dynamics"] |= {"grid": [min(side, 16) for side in drawn["dynamics"]["grid"]], "matched": False}
+        drawn["output"] = {"fps": 60}
+        accepted(Path(), drawn)
+        seed_text(json.dumps(drawn))
+
+
 def write_dictionary():
     """The words of the seeds, and for a scene those of the schema too."""
     text = b" ".join(path.read_bytes() for path in SEEDS.iterdir())
-    text += run("schema").stdout.encode() if sys.argv[1] == "scene" else b""
+    text += run("schema").stdout.encode() if sys.argv[1] in ("scene", "world") else b""
     words = re.findall(rb'"([a-z_.]{2,40})"', text) or re.findall(rb"[A-Za-z_]{2,20}", text)
     Path("dictionary").write_bytes(b"".join(b'"%s"\n' % word for word in sorted(set(words))))
 
 
 SEEDS.mkdir()
-{target.__name__: target for target in (elf, profile, npy, csv, sidecar, scene)}[sys.argv[1]]()
+{target.__name__: target for target in (elf, profile, npy, csv, sidecar, scene, world)}[sys.argv[1]]()
 write_dictionary()
