@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "base/memory.h"
+#include "base/team.h"
 #include "bench/baseline.h"
 #include "bench/host.h"
 #include "bench/plot.h"
@@ -138,7 +139,7 @@ static Status run_on(const Options *options, const BenchDevice *device, Error *e
 }
 
 static Status run_profile(const Options *options, Error *error) {
-    const char *host_only = render ? "--render" : !isnan(seconds) ? "--seconds" : NULL;
+    const char *host_only = render ? "--render" : options->jobs ? "--jobs" : !isnan(seconds) ? "--seconds" : NULL;
     const char *solvers_only = sweeps.count    ? "--sweep"
                                : baseline_path ? "--baseline"
                                : csv_path      ? "--csv"
@@ -157,7 +158,7 @@ static Status run(const Options *options, Error *error) {
     if (bench_profile_is_wanted(&arm, options)) return run_profile(options, error);
     double patience = isnan(seconds) ? USUAL_SECONDS : seconds;
     BenchDevice host = host_device(&patience);
-    return run_on(options, &host, error);
+    Team *team = team_open(options->jobs, NULL); Status status = run_on(options, &host, error); team_close(team); return status;
 }
 
 const Command command_bench = {
@@ -168,7 +169,7 @@ const Command command_bench = {
         "Each distinct simulation is warmed up past its first impact, then timed on one core.\n"
         "Example: wavetank bench --sweep 'dynamics.grid=[64,64],[256,256]' --plot cost.png",
     .max_arguments = 1,
-    .takes =
+    .takes = TAKES_JOBS |
         TAKES_SET | TAKES_ONLY | TAKES_JSON | TAKES_QUIET | TAKES_GL | TAKES_ISA | TAKES_PROGRAM,
     .options = own_options,
     .run = run,

@@ -42,7 +42,7 @@ static void table_fill(Table *table, const Command *command, Options *options) {
         {TAKES_ONLY, {"only", OPTION_TEXTS, &options->onlys, "FACTOR=LEVEL",
                       .help = "Keep the conditions with this level. Repeatable."}},
         {TAKES_JOBS, {"jobs", OPTION_INTEGER, &options->jobs, "N", .letter = 'j', .min = 1, .max = MAX_JOBS,
-                      .help = "Work on N threads; by default, one for each core."}},
+                      .help = "Work on N threads; by default, one for each core, and for bench one."}},
         {TAKES_JSON, {"json", OPTION_FLAG, &options->json, .help = "Print the result as JSON."}},
         {TAKES_QUIET, {"quiet", OPTION_FLAG, &options->quiet, .letter = 'q',
                        .help = "Leave out progress and messages other than errors."}},

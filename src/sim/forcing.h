@@ -38,6 +38,7 @@ typedef struct {
     // waves stay where they are, so cell [z][x] takes over from [z + shift[1]][x + shift[0]].
     int shift[2];
     const struct ContainerSet *containers; // see sim/containers/set.h
+    void *bodies;                          // see Solver's `touches_bodies`
 } Forcing;
 
 // Both lower a grid of the basin's size, whose rows are `stride` floats apart, by `share` of the

@@ -6,3 +6,4 @@
 #include "sim/surface/sines/settings.h"
 #include "sim/surface/wave_equation/settings.h"
 #include "sim/surface/wave_particles/settings.h"
+#include "sim/volume/sph/settings.h"

@@ -54,6 +54,7 @@ typedef struct {
     double timestep;
     const float *height;                   // [z][x], or NULL for a still surface
     const struct ContainerSet *containers; // see sim/containers/set.h
+    void *bodies;                          // see `touches_bodies`
 } SolverStart;
 
 // A solver without `step` has no liquid, and needs none of the other functions.
@@ -66,6 +67,10 @@ struct Solver {
     bool counts_from_resting_slope;
     // It puts Forcing's `displaced` into the liquid itself, as dry cells need, and gets no rise.
     bool holds_displaced_volume;
+    // Its liquid meets the bodies' own surfaces, through `bodies` in SolverStart and Forcing. It
+    // starts
+    // after them and steps before them, and two-way bodies feel only the loads that it gives them.
+    bool touches_bodies;
     const char *borrows; // the name of another solver whose settings it reads too, or NULL
 
     // The solver to use in this one's place, for these settings; may be this one. Optional.

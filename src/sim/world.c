@@ -83,6 +83,7 @@ static LiquidSample sample_liquid(const void *liquid, const double at[2]) {
     const World *world = liquid;
     const Solver *solver = solver_of(&world->settings), *ambient = ambient_of(&world->settings);
     if (!solver->step) return (LiquidSample){.height = -world->settings.pool.depth};
+    if (!solver->sample) return (LiquidSample){0};
     Basin basin = basin_in(world);
     LiquidSample sum = {.height = rise(world)};
     double on_grid[2], on_tile[2];
@@ -221,7 +222,8 @@ static bool build_basin(World *world, const float *bed_file, Error *error) {
 static bool start(World *world, const WorldInputs *inputs, Error *error) {
     const WorldSettings *settings = &world->settings;
     const Layout *layout = &world->layout;
-    if (inputs->height && !WIDE_CALL(all_finite)(inputs->height, cell_count(settings)))
+    size_t cells = (size_t)settings->dynamics.grid[0] * settings->dynamics.grid[1];
+    if (inputs->height && !WIDE_CALL(all_finite)(inputs->height, cells))
         return error_at_key(error, "initial.height", "every height must be a finite number");
     ((EventList *)block_at(world, layout->events))->capacity = layout->event_capacity;
     ((DisturbanceList *)block_at(world, layout->disturbances))->capacity =
@@ -240,7 +242,9 @@ static bool start(World *world, const WorldInputs *inputs, Error *error) {
     from.height = inputs->height;
     WorldSettings tuned;
     match_tune(settings, &tuned);
-    if (layout->solver) solver_of(settings)->start(block_at(world, layout->solver), &tuned, &from);
+    const Solver *solver = solver_of(settings);
+    if (layout->solver && !solver->touches_bodies)
+        solver->start(block_at(world, layout->solver), &tuned, &from);
 
     Surroundings around = surroundings(world, &basin);
     if (!body_set_start(block_at(world, layout->bodies), &around, inputs, error)) return false;
@@ -248,6 +252,8 @@ static bool start(World *world, const WorldInputs *inputs, Error *error) {
                    block_at(world, layout->snapshot), layout->skins);
     advance_sources(world, &basin);
     follow(world, &basin, (int[2]){0});
+    from.bodies = block_at(world, layout->bodies);
+    if (solver->touches_bodies) solver->start(block_at(world, layout->solver), &tuned, &from);
     return true;
 }
 
@@ -305,7 +311,8 @@ void world_step(World *world) {
     }
     world->step++;
     Basin basin = basin_in(world);
-    advance_sources(world, &basin);
+    bool liquid_leads = solver_of(&world->settings)->touches_bodies;
+    if (!liquid_leads) advance_sources(world, &basin);
     if (!world->layout.solver) return;
 
     Forcing forcing = {.basin = &basin, .time = world_time(world)};
@@ -319,7 +326,9 @@ void world_step(World *world) {
     forcing.disturbances = disturbances->items;
     forcing.count = disturbances->count;
     forcing.displaced = world->displaced;
+    forcing.bodies = block_at(world, world->layout.bodies);
     solver_of(&world->settings)->step(block_at(world, world->layout.solver), &forcing);
+    if (liquid_leads) advance_sources(world, &basin);
 }
 
 static void add_ambient(World *world, const Basin *basin, float *heights) {

@@ -3,6 +3,7 @@
 #include "base/atomic_file.h"
 #include "base/files.h"
 #include "base/memory.h"
+#include "base/team.h"
 #include "scene/start.h"
 
 #include <fcntl.h>
@@ -32,7 +33,9 @@ struct Simulation {
     uint64_t state_hash;
     Error error;
 
-    pthread_mutex_t lock; // guards what follows
+    atomic_int spare_cores;
+
+ pthread_mutex_t lock; // guards what follows
     pthread_cond_t stepped;
     bool stepping, failed;
     int frames_made, first_impact;
@@ -46,7 +49,7 @@ static Simulation *create(SimulationSource source, int turning_slots) {
     *simulation = (Simulation){.source = source,
                                .snapshot_bytes = bytes,
                                .slots = memory_alloc(1 + turning_slots, bytes),
-                               .turning_slots = turning_slots,
+                               .turning_slots = turning_slots, .spare_cores = MAX(source.own_threads - 1, 0),
                                .lock = PTHREAD_MUTEX_INITIALIZER,
                                .stepped = PTHREAD_COND_INITIALIZER,
                                .first_impact = -1};
@@ -155,13 +158,21 @@ static void make_next_frame(Simulation *simulation) {
     int frame = simulation->frames_made;
     simulation->stepping = true;
     pthread_mutex_unlock(&simulation->lock);
-    bool impact = false, ok = make_frame(simulation, frame, &impact);
+    Team *team = team_open(simulation->source.most_threads, &simulation->spare_cores);
+bool impact = false, ok = make_frame(simulation, frame, &impact); team_close(team);
     pthread_mutex_lock(&simulation->lock);
     simulation->stepping = false;
     simulation->failed = !ok;
     simulation->frames_made++;
     if (impact && simulation->first_impact < 0) simulation->first_impact = frame;
     pthread_cond_broadcast(&simulation->stepped);
+}
+
+// Waits, with the lock, for the frame that another thread is making.
+static void lend_core(Simulation *simulation) {
+simulation->spare_cores++;
+pthread_cond_wait(&simulation->stepped, &simulation->lock);
+simulation->spare_cores--;
 }
 
 bool simulation_read(Simulation *simulation, int frame, Snapshot *snapshot, Error *error) {
@@ -171,7 +182,7 @@ bool simulation_read(Simulation *simulation, int frame, Snapshot *snapshot, Erro
         if (!simulation->stepping)
             make_next_frame(simulation);
         else if (simulation->frames_made <= frame)
-            pthread_cond_wait(&simulation->stepped, &simulation->lock);
+            lend_core(simulation);
         else
             break;
     }

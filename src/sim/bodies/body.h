@@ -124,8 +124,12 @@ typedef struct {
     Pose shown;
     double submerged;
     Feeling feeling;
-    Vector impulse; // given to the liquid since the step before
+    Vector impulse;          // given to the liquid since the step before
+    Vector pressed, twisted; // the force and the torque of a liquid that touches it
 } Body;
+
+// Of a set; see set.h.
+Body *body_set_at(void *state, int index);
 
 static inline const Form *form_of(const Body *body) {
     return (const Form *)((const char *)body + body->form);

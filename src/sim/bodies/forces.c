@@ -303,6 +303,7 @@ void forces_apply(Body *body, const Medium *medium) {
                  matrix_undo(&body->axes, body->twist.angular)};
     Waterline waterline = waterline_ahead(body, &medium->level, own.angular);
     Loads loads = {0};
+    if (!medium->liquid) loads.torque = matrix_undo(&body->axes, medium->torque);
     Vector acceleration = medium->gravity;
     bool is_wet = medium->liquid && !is_dry(form, &waterline);
     if (is_wet)

@@ -14,6 +14,7 @@ typedef struct {
     Vector gravity;
     Level level;
     Vector flow;
+    Vector torque; // from outside, if there is no `liquid`
 } Medium;
 
 Immersion immersion_of(const Form *form, const Pose *pose, const Level *level);

@@ -265,7 +265,7 @@ void body_set_advance(void *state, const Surroundings *around, double time, Even
                       DisturbanceList *disturbances) {
     BodySet *set = state;
     int count = around->settings->body_count;
-    bool has_liquid = solver_of(around->settings)->step != NULL;
+    bool has_liquid = solver_of(around->settings)->sample != NULL;
     if (count == 0) return;
     for (Body *body = set->bodies; has_liquid && body < set->bodies + count; body++)
         if (body->is_present && body->last_release < set->time)
@@ -305,6 +305,10 @@ BodyPose body_set_pose(const void *state, const WorldSettings *settings, int ind
     vector_to_floats(body->shown.rotation.axis, pose.rotation);
     pose.rotation[3] = (float)body->shown.rotation.w;
     return pose;
+}
+
+Body *body_set_at(void *state, int index) {
+    return &((BodySet *)state)->bodies[index];
 }
 
 bool body_set_uses_seed(const WorldSettings *settings) {

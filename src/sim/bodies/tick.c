@@ -107,7 +107,11 @@ static void feel_forces(const Tick *tick, Body *body) {
     const WorldSettings *settings = tick->around->settings;
     Medium medium = {.liquid = solver_of(settings)->step ? &settings->liquid : NULL};
     pool_gravity(settings, tick->start + TICK / 2, medium.gravity.at);
-    if (body->rank == RANK_TWO_WAY) {
+    if (body->rank == RANK_TWO_WAY && solver_of(settings)->touches_bodies) {
+        medium.liquid = NULL;
+        medium.gravity = plus_scaled(medium.gravity, body->pressed, 1 / body->mass);
+        medium.torque = body->twisted;
+    } else if (body->rank == RANK_TWO_WAY) {
         medium.level = coupling_level(body, tick->around, tick->start + TICK / 2);
         medium.flow = body->feeling.flow;
     } else if (pool_moves(settings)) {

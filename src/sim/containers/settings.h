@@ -18,7 +18,7 @@ typedef struct {
     char name[SETTING_NAME_SIZE];
     double position[3], direction[3], radius;
     double speed, rate; // see faucet.h
-    double start, stop;
+    double start, stop; // if it is endless, `stop` is the scene's duration, for a solver to plan by
     bool endless;
 } FaucetSettings;
 
