@@ -23,6 +23,7 @@ WorldSettings still_pool(const char *solver) {
     settings.dynamics.ocean = (OceanSettings){
         .auto_wind = true, .auto_height = true, .auto_shortest = true, .loop.never = true};
     while (strcmp(solver_names[settings.dynamics.solver], solver) != 0) settings.dynamics.solver++;
+    settings.dynamics.sph.auto_radius = true;
     return settings;
 }
 

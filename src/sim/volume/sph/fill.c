@@ -114,7 +114,8 @@ static void plan_region(FillPlan *plan, Region region, double volume, double spa
     plan->volume += volume;
     plan->top = greater(plan->top, region.high.y);
     plan->depth = greater(plan->depth, size.y);
-    plan->thinnest = -largest_part(scaled(size, -1)); if (spacing == 0) return;
+    plan->thinnest = -largest_part(scaled(size, -1));
+    if (spacing == 0) return;
     // A layer more for rounding, and for a shape that is not a box a margin all round.
     Vector counts = lattice_over(region, spacing).counts;
     double box = counts.x * counts.y * counts.z,
@@ -139,12 +140,13 @@ bool fill_plan(const WorldSettings *settings, double spacing, FillPlan *plan, Er
         Region region =
             pool_region(pool, *settings->initial.height ? HEIGHT_ALLOWANCE * pool->depth : 0);
         plan_region(plan, region, volume_in_pool(pool, region), spacing);
-        plan->volume = volume_in_pool(pool, pool_region(pool, 0)); plan->thinnest = lesser(plan->thinnest, pool->depth);
-        if (pool->depth < spacing * (1 - 1e-6))
-            return error_at_key(
-                error, "pool.depth",
-                "the pool is %g m deep, and one particle is %g m; use a smaller particle_radius",
-                pool->depth, spacing);
+        plan->volume = volume_in_pool(pool, pool_region(pool, 0));
+        plan->thinnest = lesser(plan->thinnest, pool->depth);
+        if (plan->thinnest < spacing * (1 - 1e-6))
+            return error_at_key(error, "pool",
+                                "the pool is %g m at its least, and one particle is %g m across; "
+                                "use a smaller particle_radius",
+                                plan->thinnest, spacing);
     }
     for (int i = 0; i < settings->container_count; i++) {
         Container container;
