@@ -31,3 +31,13 @@ void cruise_drive(Body *body, const BodySettings *own) {
     body->next = body->twist;
     body->inverse_inertia = (Matrix){0};
 }
+
+void cruise_part(Contacts *contacts, int first, const Body *bodies) {
+    for (Contact *contact = contacts->items + first; contact < contacts->items + contacts->count;
+         contact++) {
+        Vector apart = minus(bodies[contact->bodies[0]].pose.position,
+                             bodies[contact->bodies[1]].pose.position);
+        apart.y = 0;
+        if (dot(apart, apart) > 0) contact->normal = direction_of(apart);
+    }
+}

@@ -158,6 +158,8 @@ static void compare_pair(const Tick *tick, int first, int second) {
         a->ignored |= 1ULL << second;
     if (a->ignored >> second & 1) tick->contacts->count = count;
     if (tick->contacts->count == count) return;
+    const BodySettings *own = tick->around->settings->bodies;
+    if (own[first].cruises && own[second].cruises) cruise_part(tick->contacts, count, tick->bodies);
     for (int side = 0; side < (a->rank == b->rank ? 2 : 1); side++) {
         Body *body = side ? b : a;
         if (body_is_asleep(body)) feel_forces(tick, body);
