@@ -214,14 +214,15 @@ void bodies_cover(const Bodies *bodies, const ViewBlock *view, Damage *covered) 
 }
 
 // The margins hold what the maps of solids' outlines round off.
-static Footprint footprint_of(const Bodies *bodies, const ViewBlock *view, Box body, float radius) {
+static Footprint footprint_of(const Bodies *bodies, const ViewBlock *view, Box body, float radius,
+                              int shadows) {
     const Setup *setup = bodies->setup;
     const Lights *rigs[] = {&setup->pool_lights, &setup->room_lights};
-    Box near = box_grown(body, OCCLUSION_RADII * radius),
+    Box near = box_grown(body, shadows >> SHADOW_ROOM & 1 ? OCCLUSION_RADII * radius : 0),
         wider = box_grown(body, 0.05f * glms_vec3_distance(body.min, body.max));
     Footprint footprint = {.own = projection_bounds(view, body),
                            .occlusion = projection_bounds(view, near)};
-    for (int rig = 0; rig < COUNT_OF(rigs); rig++)
+    for (int rig = 0; rig < COUNT_OF(rigs) && shadows >> SHADOW_LAMPS & 1; rig++)
         for (int lamp = 0; lamp < rigs[rig]->lamp_count; lamp++) {
             Box shadow = shadow_bounds(wider, &rigs[rig]->block.lamps[lamp], setup->layout.floor_y);
             shadow = box_intersection(shadow, box_around(GLMS_VEC3_ZERO, 1e4f));
@@ -238,18 +239,48 @@ void bodies_footprints(const Bodies *bodies, const ViewBlock *view, Footprint *f
         if (!pose->present) continue;
         footprints[i] =
             solid
-                ? footprint_of(bodies, view, solid->bounds, solid->radius)
+                ? footprint_of(bodies, view, solid->bounds, solid->radius, solid->look.shadows)
                 : footprint_of(
                       bodies, view,
                       box_around((vec3s){{pose->position[0], pose->position[1], pose->position[2]}},
                                  pose->half_size[0]),
-                      pose->half_size[0]);
+                      pose->half_size[0], ~0);
         const Skin *skin = solid ? solid->model.skin : NULL;
         uint64_t form =
             skin ? hash_bytes(0, skin->vertices, skin->vertex_count * sizeof *skin->vertices) : 0;
         footprints[i].form = hash_bytes(form, pose, sizeof *pose);
         footprints[i].color = bodies->colors[i];
     }
+}
+
+// Whether the pixels all show the level top of a box, or what lies over that.
+static bool top_fills(const Solid *solid, const ViewBlock *view, Rect rect) {
+    Box box = solid->bounds;
+    bool fills = view->eye.y > box.max.y;
+    for (int i = 0; fills && i < 4; i++) {
+        vec3s ray = projection_ray(view, (float)(rect.x + i % 2 * rect.width),
+                                   (float)(rect.y + i / 2 * rect.height));
+        vec3s point = glms_vec3_muladds(ray, (box.max.y - view->eye.y) / ray.y, view->eye);
+        fills = ray.y < 0 && point.x > box.min.x && point.x < box.max.x && point.z > box.min.z &&
+                point.z < box.max.z;
+    }
+    return fills;
+}
+
+bool bodies_hide_stage(const Bodies *bodies, const ViewBlock *view, Rect rect) {
+    const Setup *setup = bodies->setup;
+    for (int i = 0; i < bodies->emerged_solid_count && !setup->is_shaped && !setup->brick_is_tall;
+         i++) {
+        const Solid *solid = bodies->emerged_solids[i];
+        const BodyPose *pose = &bodies->poses[solid->body];
+        bool is_unturned =
+            pose->rotation[0] == 0 && pose->rotation[1] == 0 && pose->rotation[2] == 0;
+        if (pose->shape == SHAPE_BOX && is_unturned &&
+            solid->bounds.max.y > setup->layout.rim_top &&
+            top_fills(solid, view, rect_grown(rect, 2)))
+            return true;
+    }
+    return false;
 }
 
 // The squared length of a tangent from the eye, which orders any spheres that do not overlap.

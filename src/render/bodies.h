@@ -43,3 +43,6 @@ typedef struct {
 
 // Fills one for each body of the cast.
 void bodies_footprints(const Bodies *bodies, const ViewBlock *view, Footprint *footprints);
+
+// True only if none of the stage would show in these pixels.
+bool bodies_hide_stage(const Bodies *bodies, const ViewBlock *view, Rect rect);

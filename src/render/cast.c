@@ -25,7 +25,7 @@ BodyPose cast_pose(const Snapshot *snapshot, int index) {
 BodyLook cast_look(const Look *look, int index) {
     const double *rim = look->rim.color;
     return index < look->body_count ? look->bodies[index]
-                                    : (BodyLook){.color = {rim[0], rim[1], rim[2]}};
+                                    : (BodyLook){.color = {rim[0], rim[1], rim[2]}, .shadows = ~0};
 }
 
 vec3s cast_color(const BodyLook *look, double time) {

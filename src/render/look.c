@@ -27,6 +27,8 @@ static const Setting room_settings[] = {
     {"brick", SETTING_BOOL, 0, offsetof(Room, brick), "true", .help = "The green toy brick beside the pool."},
     {0}};
 
+static const char *const shadow_names[] = {"lamps", "room", NULL};
+
 static const Setting checker_settings[] = {
     {"color", SETTING_COLOR, 0, offsetof(Checker, color), "\"#ffffff\"", .help = "Of every other square."},
     {"size", SETTING_NUMBER, 0, offsetof(Checker, size), "0.01", 0.0001, 100, "m",
@@ -45,6 +47,8 @@ static const Setting blink_settings[] = {
 
 static const Setting body_settings[] = {
     {"color", SETTING_COLOR, 0, offsetof(BodyLook, color), "\"#e2452f\"", .help = "Colour of the object."},
+    {"shadows", SETTING_CHOICES, 0, offsetof(BodyLook, shadows), "[\"lamps\", \"room\"]", .choices = shadow_names,
+     .help = "Whose light a box, a mesh or a soft body keeps from other things. Fewer are quicker to draw."},
     {"checker", SETTING_GROUP, 0, offsetof(BodyLook, checker), "null", .members = checker_settings,
      .flag_offset = offsetof(BodyLook, is_checkered), .help = "A chequered pattern on a rigid box or mesh."},
     {"blink", SETTING_GROUP, 0, offsetof(BodyLook, blink), "null", .members = blink_settings,

@@ -5,6 +5,8 @@
 #include "render/texture.h"
 #include "snapshot/snapshot.h"
 
+typedef enum { SHADOW_LAMPS, SHADOW_ROOM, SHADOW_KINDS } Shadow;
+
 typedef struct {
     double color[3], size;
 } Checker;
@@ -19,6 +21,7 @@ typedef struct {
     double color[3];
     Checker checker;
     Blink blink;
+    int shadows; // a bit for each Shadow
     bool is_checkered, blinks;
 } BodyLook;
 

@@ -236,7 +236,8 @@ static Damage patch_instant(Renderer *renderer, View *view) {
     }
     bodies_bind(renderer->bodies, true);
     for (int i = 0; i < changed.count; i++) {
-        stage_draw(renderer->stage, &view->frame, changed.rects[i], &view->behind, false);
+        if (!bodies_hide_stage(renderer->bodies, &view->block, changed.rects[i]))
+            stage_draw(renderer->stage, &view->frame, changed.rects[i], &view->behind, false);
         lights_bind(&renderer->setup.pool_lights);
         bodies_draw(renderer->bodies, &view->block, &view->frame, changed.rects[i]);
     }

@@ -44,7 +44,13 @@ Setup setup_create(const Look *look, const Image *environment, const Snapshot *f
     };
     for (int i = setup.body_count - 1; i >= 0; i--)
         setup.solid_bodies = 2 * setup.solid_bodies + (cast_pose(first, i).shape != SHAPE_SPHERE);
-    setup.solid_count = __builtin_popcountll(setup.solid_bodies);
+    for (int i = 0; i < setup.body_count; i++) {
+        if (!(setup.solid_bodies >> i & 1)) continue;
+        for (int kind = 0; kind < SHADOW_KINDS; kind++)
+            setup.casters[kind] |= (uint64_t)(cast_look(look, i).shadows >> kind & 1)
+                                   << setup.solid_count;
+        setup.solid_count++;
+    }
     setup.pool_lights = look->lighting.affects == AFFECTS_ROOM
                             ? lights_create_overhead(&look->lighting, &first->pool)
                             : setup.room_lights;
@@ -113,12 +119,16 @@ int setup_lamp_count(const Setup *setup) {
 // As shaders/solids.glsl reads them.
 static char *define_solids(const Setup *setup, const Lights *lights, int count, const char *rest) {
     if (!count) return memory_printf("#define SOLIDS 0\n%s", rest);
+    const uint64_t *casters = setup->casters;
     int of_pool = setup->pool_lights.lamp_count;
     return memory_printf("#define SOLIDS %d\n#define ALL_LAMPS %d\n#define FIRST_LAMP %d\n#define "
-                         "SUNKEN_LAMPS %d\n%s",
+                         "SUNKEN_LAMPS %d\n#define LAMP_CASTERS uvec2(%uu, %uu)\n"
+                         "#define ROOM_CASTERS uvec2(%uu, %uu)\n%s",
                          count, setup_lamp_count(setup),
                          lights->buffer == setup->pool_lights.buffer ? 0 : of_pool,
-                         setup->see_through ? of_pool : 0, rest);
+                         setup->see_through ? of_pool : 0, (unsigned)casters[SHADOW_LAMPS],
+                         (unsigned)(casters[SHADOW_LAMPS] >> 32), (unsigned)casters[SHADOW_ROOM],
+                         (unsigned)(casters[SHADOW_ROOM] >> 32), rest);
 }
 
 GLuint setup_program(const Setup *setup, const Lights *lights, const char *vertex,

@@ -16,6 +16,7 @@ typedef struct {
     int body_count;
     int solid_count;                // the boxes and meshes among them,
     uint64_t solid_bodies;          // and a bit for each
+    uint64_t casters[SHADOW_KINDS]; // a bit for each solid that casts such a shadow
     bool is_shaped, is_open, moves; // as shaders/uniforms.glsl means them
     bool wet;                       // with a height field
     bool has_free;                  // liquid that is no height field

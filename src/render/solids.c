@@ -134,7 +134,7 @@ static void draw_silhouettes(Solids *solids, const Snapshot *snapshot) {
             Caster caster = caster_in_row(solids, solid, row, level);
             SilhouetteBlock *block = &blocks[row * solids->count + i];
             *block = (SilhouetteBlock){.depth.w = 1, .side = 1, .thickness = 1};
-            if (!solid->is_present ||
+            if (!solid->is_present || !(solid->look.shadows >> SHADOW_LAMPS & 1) ||
                 (caster.is_sunken ? solid->bounds.min.y >= level : solid->bounds.max.y <= level))
                 continue;
             *block = silhouette_draw(&caster, distances);

@@ -19,6 +19,11 @@ layout(binding = 12) uniform sampler2D refracted_layer;
 
 const float SILHOUETTE_SIDE = 64.;
 
+// Known when the shader is compiled, so the others cost nothing.
+bool casts(uvec2 casters, int solid) {
+    return ((solid < 32 ? casters.x : casters.y) >> (solid & 31) & 1u) != 0u;
+}
+
 // The way from a point to the nearest of a box that shares a solid's middle and axes.
 vec3 way_to_box(Solid solid, vec3 half_size, vec3 point) {
     vec3 local = vec4(point, 1) * solid.planes;
@@ -31,7 +36,8 @@ float room_past_solid(Solid solid, vec3 point, vec3 normal) {
 
 float room_past_solids(vec3 point, vec3 normal, int skipped) {
     float open = 1.;
-    for (int i = 0; i < SOLIDS; i++) open *= max(float(i == skipped), room_past_solid(solids[i], point, normal));
+    for (int i = 0; i < SOLIDS; i++)
+        if (casts(ROOM_CASTERS, i)) open *= max(float(i == skipped), room_past_solid(solids[i], point, normal));
     return open;
 }
 
@@ -57,7 +63,8 @@ float past_solid(int lamp, int solid, vec3 point, vec3 toward, float distance, f
 // The share of a lamp, whose unit direction and distance are given, that their emerged parts leave.
 float past_solids(int lamp, vec3 point, vec3 toward, float distance, float spread, float softness, int skipped) {
     float open = 1.;
-    for (int i = 0; i < SOLIDS; i++) open *= max(float(i == skipped), past_solid(lamp, i, point, toward, distance, spread, softness));
+    for (int i = 0; i < SOLIDS; i++)
+        if (casts(LAMP_CASTERS, i)) open *= max(float(i == skipped), past_solid(lamp, i, point, toward, distance, spread, softness));
     return open;
 }
 
@@ -70,7 +77,8 @@ float past_sunken_solid(int lamp, int solid, vec3 entry, vec3 through, float rea
 float past_sunken_solids(int lamp, vec3 entry, vec3 through, float reach, float spread, float softness) {
     float open = 1.;
 #if SUNKEN_LAMPS
-    for (int i = 0; i < SOLIDS; i++) open *= past_sunken_solid(lamp, i, entry, through, reach, spread, softness);
+    for (int i = 0; i < SOLIDS; i++)
+        if (casts(LAMP_CASTERS, i)) open *= past_sunken_solid(lamp, i, entry, through, reach, spread, softness);
 #endif
     return open;
 }
