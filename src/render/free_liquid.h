@@ -1,8 +1,9 @@
 // Draws liquid that is no height field. One mesh is made of it for each instant. Each eye peels
-// that into layers, and a shader then runs once for each pixel of a layer.
+// that into layers, and a shader then runs once for each two by two pixels of a layer.
 #pragma once
 
 #include "render/liquid.h"
+#include "render/peel.h"
 
 typedef struct FreeLiquid FreeLiquid;
 
@@ -20,14 +21,13 @@ void free_liquid_bind(const FreeLiquid *liquid);
 
 // Draws what is opaque or lies on the floor, with everything bound that liquid_draw needs. From
 // then on shaders/free_depth.glsl knows of all the layers. Returns the pixels that any may change.
-Rect free_liquid_draw_deep(FreeLiquid *liquid, const ViewBlock *view, const Target *stage,
-                           const Target *target);
+Rect free_liquid_draw_deep(FreeLiquid *liquid, const ViewBlock *view, const Target *target);
 
 // After the bodies: draws what is seen through to the far side, and smooths all outlines.
 void free_liquid_draw_loose(FreeLiquid *liquid, const Target *target);
 
-// For a setup that is for truth: the nearest surface, into a target with a depth test.
-void free_liquid_draw_truth(FreeLiquid *liquid, const ViewBlock *view, const Target *target);
+// Without drawing, which a setup that is for truth cannot do. All liquid is then deep.
+const Peel *free_liquid_peel(FreeLiquid *liquid, const ViewBlock *view);
 
 // An upper estimate, in bytes, for this many particles and samples in a view.
 size_t free_liquid_memory(int capacity, size_t samples);

@@ -34,7 +34,6 @@
     X(DeleteShader, DELETESHADER)                                                                  \
     X(DeleteTextures, DELETETEXTURES)                                                              \
     X(DeleteVertexArrays, DELETEVERTEXARRAYS)                                                      \
-    X(DepthMask, DEPTHMASK)                                                                        \
     X(Disable, DISABLE)                                                                            \
     X(DrawArrays, DRAWARRAYS)                                                                      \
     X(DrawArraysInstanced, DRAWARRAYSINSTANCED)                                                    \

@@ -9,7 +9,7 @@
 
 // The lattice is finer for fewer particles, which are seen larger. A brick then takes no more than
 // BRICK_SIDE of the bulk's nodes.
-static const float FINEST = 0.3f, COARSEST = 0.7f, MANY = 100000;
+static const float FINEST = 0.3f, COARSEST = 0.7f, MANY = 20000;
 enum { NODES = BRICK_SIDE * BRICK_SIDE * BRICK_SIDE };
 static const int STRIDES[3] = {1, BRICK_SIDE *BRICK_SIDE, BRICK_SIDE};
 

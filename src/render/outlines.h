@@ -2,25 +2,14 @@
 // the pixel that it cuts takes its share of the other's light.
 #pragma once
 
-#include "render/gl.h"
-#include "render/peel.h"
+#include "render/squares.h"
 
 typedef struct {
-    size_t pixel, other;
+    uint32_t *pixel, other;
     float share;
-    uint8_t was[4]; // the other's
 } Blend;
 
 // Start from zero.
-typedef struct {
-    GROWING(Blend) blends;
-    GROWING(uint8_t) pixels; // of `rect`
-    Rect rect;
-} Outlines;
+typedef GROWING(Blend) Blends;
 
-void outlines_destroy(Outlines *outlines);
-
-// The pixels that smoothing may change.
-Rect outlines_reach(const Peel *peel);
-
-void outlines_smooth(Outlines *outlines, const Peel *peel, const Target *target);
+void outlines_smooth(Blends *blends, const Peel *peel, const Squares *picture);

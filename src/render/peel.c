@@ -7,40 +7,42 @@
 
 static const float LEAST_RADIUS = 0.75f; // pixels; a smaller drop would fall between them
 
+static int band_count(const Peel *peel) {
+    return howmany(peel->height, BAND_ROWS);
+}
+
 static void free_planes(Peel *peel) {
-    for (int i = 0; i < PEEL_FACES; i++) {
-        free(peel->faces[i].nearness);
-        free(peel->faces[i].normals);
+    for (int i = 0; i < band_count(peel); i++) {
+        for (int side = 0; side < 2; side++) free(peel->bands[i].sides[side].items);
+        free(peel->bands[i].discs.items);
     }
+    free(peel->bands);
+    free(peel->planes);
+    if (peel->is_clear) free(peel->deep_nearness);
+    free(peel->nearness);
 }
 
 void peel_destroy(Peel *peel) {
     free_planes(peel);
+    free(peel->deep.items);
+    for (int i = 0; i < 2; i++) free(peel->loose[i].items);
     free(peel->vertices.items);
     free(peel->fronts.items);
-    free(peel->backs.items);
     free(peel->discs.items);
 }
 
-static void clear_planes(Peel *peel, int width, int height) {
-    if (peel->width != width || peel->height != height) {
-        free_planes(peel);
-        peel->width = width;
-        peel->height = height;
-        peel->stride = roundup(width, WIDE_MAX_LANES);
-        for (int i = 0; i < (peel->is_clear ? PEEL_FACES : 1); i++)
-            peel->faces[i] = (FacePlanes){memory_alloc(peel->stride, height * sizeof(float)),
-                                          memory_alloc(peel->stride, height * sizeof(int32_t))};
-        return;
-    }
-    for (int i = 0; i < PEEL_FACES; i++) {
-        Rect rect = i == DEEP_ENTRY ? peel->deep : peel->loose;
-        for (int y = rect.y; y < rect.y + rect.height; y++) {
-            size_t at = (size_t)y * peel->stride + rect.x;
-            memset(peel->faces[i].nearness + at, 0, rect.width * sizeof(float));
-            memset(peel->faces[i].normals + at, 0, rect.width * sizeof(int32_t));
-        }
-    }
+static void fit_planes(Peel *peel, int width, int height, bool is_clear) {
+    if (peel->width == width && peel->height == height && peel->is_clear == is_clear) return;
+    free_planes(peel);
+    peel->width = width;
+    peel->height = height;
+    peel->is_clear = is_clear;
+    peel->stride = roundup(width, WIDE_MAX_LANES);
+    size_t column = roundup(height, 2) * sizeof(float);
+    peel->nearness = memory_alloc(peel->stride, column);
+    peel->deep_nearness = is_clear ? memory_alloc(peel->stride, column) : peel->nearness;
+    peel->bands = memory_alloc(band_count(peel), sizeof(Band));
+    peel->planes = memory_alloc(BAND_PLANES, peel_plane_size(peel) * sizeof(float));
 }
 
 typedef struct {
@@ -65,63 +67,107 @@ static inline vec3s turned(const Lens *lens, vec3s way) {
                     glms_vec3_dot(way, lens->axes[2])}};
 }
 
+vec3s peel_normal(const ViewBlock *view, int32_t packed) {
+    Lens lens = lens_of(view);
+    float x = (float)(int16_t)packed / NORMAL_UNITS, y = (float)(packed >> 16) / NORMAL_UNITS;
+    float scale = 2 / (1 + x * x + y * y);
+    vec3s back = glms_vec3_scale(lens.axes[2], scale - 1);
+    return glms_vec3_muladds(lens.axes[0], x * scale,
+                             glms_vec3_muladds(lens.axes[1], y * scale, back));
+}
+
 static inline Projected project(const Lens *lens, LiquidVertex vertex) {
     vec3s way = turned(lens, glms_vec3_sub(vertex.position, lens->eye));
     vec3s normal = turned(lens, vertex.normal);
     float nearness = -way.z > lens->near_plane ? -1 / way.z : 0, scale = nearness * lens->focal;
+    float front = NORMAL_UNITS / MAX(1 + normal.z, 0.25f),
+          back = -NORMAL_UNITS / MAX(1 - normal.z, 0.25f);
     return (Projected){lens->middle.x + way.x * scale,
                        lens->middle.y + way.y * scale,
                        nearness,
-                       {normal.x, normal.y, normal.z},
-                       0};
+                       0,
+                       {{normal.x * front, normal.y * front}, {normal.x * back, normal.y * back}}};
 }
 
-static void list_discs(Peel *peel, const LiquidMesh *mesh, const Lens *lens) {
+// The bands that hold any row between two heights. False if there are none.
+static inline bool bands_between(const Peel *peel, float top, float bottom, int *first, int *last) {
+    top = MAX(top, 0);
+    bottom = MIN(bottom, (float)peel->height - 1);
+    if (top > bottom) return false;
+    *first = (int)(top + 0.99f) / BAND_ROWS;
+    *last = (int)bottom / BAND_ROWS;
+    return true;
+}
+
+static void sort_drops(Peel *peel, const LiquidMesh *mesh, const Lens *lens) {
     peel->discs.count = 0;
     for (int i = 0; i < mesh->drops.count; i++) {
         Drop drop = mesh->drops.items[i];
-        vec3s back = glms_vec3_normalize(glms_vec3_sub(lens->eye, drop.center));
-        Projected seen = project(lens, (LiquidVertex){drop.center, back});
+        Projected seen = project(lens, (LiquidVertex){drop.center, GLMS_YUP});
         if (seen.nearness == 0 || seen.nearness * drop.radius > 0.5f) continue;
-        *GROW(peel->discs) = (Disc){seen.x,
-                                    seen.y,
-                                    fmaxf(drop.radius * seen.nearness * lens->focal, LEAST_RADIUS),
-                                    1 / seen.nearness,
-                                    drop.radius * seen.normal[2],
-                                    {{seen.normal[0], seen.normal[1], seen.normal[2]}}};
+        vec3s back = turned(lens, glms_vec3_normalize(glms_vec3_sub(lens->eye, drop.center)));
+        float radius = MAX(drop.radius * seen.nearness * lens->focal, LEAST_RADIUS);
+        Disc disc = {seen.x, seen.y, radius, 1 / seen.nearness, drop.radius * back.z, back};
+        int first, last;
+        if (!bands_between(peel, disc.y - radius, disc.y + radius, &first, &last)) continue;
+        *GROW(peel->discs) = disc;
+        for (int band = first; band <= last; band++) *GROW(peel->bands[band].discs) = disc;
     }
 }
 
 static void sort_triangles(Peel *peel, const LiquidMesh *mesh) {
-    GROW_TO(peel->fronts, mesh->triangles.count + 1);
-    GROW_TO(peel->backs, mesh->triangles.count + 1);
-    int fronts = 0, backs = 0;
+    peel->fronts.count = 0;
     for (int i = 0; i < mesh->triangles.count; i++) {
+        LiquidTriangle triangle = mesh->triangles.items[i];
         const int *corners = mesh->triangles.items[i].corners;
         Projected *a = &peel->vertices.items[corners[0]], *b = &peel->vertices.items[corners[1]],
                   *c = &peel->vertices.items[corners[2]];
         float area = (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
-        if (a->nearness * b->nearness * c->nearness == 0) continue;
-        if (area > 0) peel->backs.items[backs++] = mesh->triangles.items[i];
-        if (area >= 0) continue;
-        peel->fronts.items[fronts++] = (LiquidTriangle){{corners[0], corners[2], corners[1]}};
-        a->winding += corners[1] - corners[2];
-        b->winding += corners[2] - corners[0];
-        c->winding += corners[0] - corners[1];
+        bool is_back = area > 0;
+        if (a->nearness * b->nearness * c->nearness == 0 || area == 0 || is_back > peel->is_clear)
+            continue;
+        if (!is_back) {
+            triangle = *GROW(peel->fronts) = (LiquidTriangle){{corners[0], corners[2], corners[1]}};
+            a->winding += corners[1] - corners[2];
+            b->winding += corners[2] - corners[0];
+            c->winding += corners[0] - corners[1];
+        }
+        int first, last;
+        if (!bands_between(peel, MIN(a->y, MIN(b->y, c->y)), MAX(a->y, MAX(b->y, c->y)), &first,
+                           &last))
+            continue;
+        for (int band = first; band <= last; band++)
+            *GROW(peel->bands[band].sides[is_back]) = triangle;
     }
-    peel->fronts.count = fronts;
-    peel->backs.count = backs;
+}
+
+static void clear_band(Peel *peel, Band *band) {
+    Rect rect = band->drawn;
+    for (int y = rect.y; y < rect.y + rect.height; y++) {
+        size_t at = (size_t)y * peel->stride + rect.x;
+        memset(peel->nearness + at, 0, rect.width * sizeof(float));
+        if (peel->is_clear) memset(peel->deep_nearness + at, 0, rect.width * sizeof(float));
+    }
 }
 
 void peel_draw(Peel *peel, const LiquidMesh *mesh, const ViewBlock *view, bool is_clear) {
-    peel->is_clear = is_clear;
+    fit_planes(peel, (int)view->width, (int)view->height, is_clear);
     peel->pixel_angle = view->pixel_angle;
-    clear_planes(peel, (int)view->width, (int)view->height);
     Lens lens = lens_of(view);
     GROW_TO(peel->vertices, mesh->vertices.count);
     for (int i = 0; i < mesh->vertices.count; i++)
         peel->vertices.items[i] = project(&lens, mesh->vertices.items[i]);
     sort_triangles(peel, mesh);
-    list_discs(peel, mesh, &lens);
-    WIDE_CALL(peel_fill)(peel);
+    sort_drops(peel, mesh, &lens);
+
+    peel->deep.count = peel->loose[0].count = peel->loose[1].count = 0;
+    peel->bounds = (Rect){0};
+    for (int i = 0; i < band_count(peel); i++) {
+        Band *band = &peel->bands[i];
+        clear_band(peel, band);
+        band->drawn = WIDE_CALL(peel_band)(peel, i);
+        peel->bounds = rect_union(peel->bounds, band->drawn);
+        band->sides[0].count = band->sides[1].count = band->discs.count = 0;
+    }
+    peel->bounds = rect_intersection(peel->bounds, (Rect){0, 0, peel->width, peel->height});
 }

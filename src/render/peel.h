@@ -8,21 +8,34 @@
 #include "render/liquid_mesh.h"
 #include "render/projection.h"
 
-typedef enum { DEEP_ENTRY, FAR_ENTRY, NEAR_ENTRY, FAR_EXIT, NEAR_EXIT, PEEL_FACES } PeelFace;
-enum { PEEL_ENTRIES = 3, NORMAL_UNITS = 8000 };
+typedef enum { LAYER_DEEP, LAYER_FAR, LAYER_NEAR, PEEL_LAYERS } PeelLayer;
+enum { NORMAL_UNITS = 8000, SQUARE_PIXELS = 4 };
 
-// A normal that faces the eye, or else its opposite, is projected stereographically on to the
-// picture's plane: x is in the low 16 bits and y in the high, in units of one over NORMAL_UNITS.
+// For two by two pixels, row by row. A normal that faces the eye, or else its opposite, is
+// projected stereographically on to the picture's plane: x is in the low 16 bits and y in the high,
+// in units of one over NORMAL_UNITS.
 typedef struct {
-    float *nearness; // one over the depth; 0 where there is no such face
-    int32_t *normals;
-} FacePlanes;
+    float nearness[SQUARE_PIXELS]; // one over the depth; 0 where there is no face
+    int32_t normals[SQUARE_PIXELS];
+} SquareFace;
+
+typedef struct {
+    float x, y;   // of its first pixel
+    float beyond; // the nearness of deep liquid behind a loose square, or 0
+    float unused;
+    SquareFace entry;
+} Square;
+
+typedef struct {
+    Square square;
+    SquareFace exit;
+} LooseSquare;
 
 // A vertex in the picture, where pixels' centres are whole numbers.
 typedef struct {
     float x, y, nearness; // which is 0 behind the eye
-    float normal[3];      // right, down and back
     uint32_t winding;     // not 0 if it lies on the outline of the triangles that face the eye
+    float normals[2][2];  // projected, as an entry's and as an exit's
 } Projected;
 
 typedef struct {
@@ -31,26 +44,33 @@ typedef struct {
     vec3s back; // the unit vector to the eye: right, down and back
 } Disc;
 
+// The picture is peeled a band of rows at a time, so that its planes stay in the cache.
+enum { BAND_ROWS = 32, BAND_PLANES = 2 * (2 * PEEL_LAYERS - 1) };
+
+typedef struct {
+    GROWING(LiquidTriangle) sides[2]; // fronts and backs; both run clockwise in the picture
+    GROWING(Disc) discs;
+    Rect drawn; // in the whole planes
+} Band;
+
 // Start from zero.
 typedef struct {
     int width, height, stride;
     bool is_clear;
-    FacePlanes faces[PEEL_FACES];
-    Rect deep, loose; // hold all of the deep entries, and all other faces
     float pixel_angle;
+    GROWING(Square) deep;
+    GROWING(LooseSquare) loose[2];   // far and near
+    float *deep_nearness, *nearness; // whole planes: of the deep layer, and of the nearest
+    Rect bounds;
     GROWING(Projected) vertices;
-    GROWING(LiquidTriangle) fronts, backs; // both run clockwise in the picture
+    GROWING(LiquidTriangle) fronts;
     GROWING(Disc) discs;
+    Band *bands;
+    float *planes; // of a band
 } Peel;
 
 void peel_destroy(Peel *peel);
 void peel_draw(Peel *peel, const LiquidMesh *mesh, const ViewBlock *view, bool is_clear);
 
-// Of the nearest face.
-static inline float peel_nearness(const Peel *peel, int x, int y) {
-    size_t at = (size_t)y * peel->stride + x;
-    float nearest = peel->faces[DEEP_ENTRY].nearness[at];
-    for (int face = FAR_ENTRY; peel->is_clear && face <= NEAR_ENTRY; face++)
-        nearest = glm_max(nearest, peel->faces[face].nearness[at]);
-    return nearest;
-}
+// As the shaders read it: a unit vector in the pool's frame.
+vec3s peel_normal(const ViewBlock *view, int32_t packed);

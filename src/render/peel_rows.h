@@ -1,11 +1,14 @@
-// The kernels of peel.h.
+// The kernel of peel.h.
 #pragma once
 
 #include "math/isa.h"
 #include "render/peel.h"
 
-// Draws the listed triangles and discs into clear planes, and sets the rectangles.
-WIDE_DECLARE(void, peel_fill, (Peel * peel));
+// In numbers. The odd cache lines keep the planes from competing for one set.
+static inline size_t peel_plane_size(const Peel *peel) {
+    return (size_t)peel->stride * BAND_ROWS + 5 * WIDE_MAX_LANES;
+}
 
-// Marks, within a rectangle, the pixels that have this face with all ones. Returns their bounds.
-WIDE_DECLARE(Rect, peel_mark, (const Peel *peel, PeelFace face, Rect rect, uint16_t *marks));
+// Draws a band's triangles and discs, adds its squares to the layers, and writes them in the whole
+// planes. Returns a rectangle of whole squares that holds them.
+WIDE_DECLARE(Rect, peel_band, (Peel * peel, int index));

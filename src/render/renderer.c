@@ -208,8 +208,7 @@ static void draw_instant(Renderer *renderer, View *view) {
         damage_add(&view->drawn, liquid_bounds(renderer->liquid, &view->block));
     }
     if (renderer->free)
-        damage_add(&view->drawn, free_liquid_draw_deep(renderer->free, &view->block, &view->shaded,
-                                                       &view->frame));
+        damage_add(&view->drawn, free_liquid_draw_deep(renderer->free, &view->block, &view->frame));
     if (renderer->streaks)
         damage_add(&view->drawn, streaks_draw(renderer->streaks, &view->block, &view->frame));
     bodies_draw(renderer->bodies, &view->block, &view->frame, target_rect(&view->frame));

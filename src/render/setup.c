@@ -142,7 +142,7 @@ GLuint setup_program(const Setup *setup, const Lights *lights, const char *verte
                       "#define OWN_CIRCLES %d\n#define MAX_CIRCLES %d\n#define FREE %d\n%s",
                       setup->is_shaped, setup->ground != NULL, setup->is_open, setup->moves,
                       walls->segments, walls->circles, walls->own_segments, walls->own_circles,
-                      MAX_CIRCLES, setup->has_free ? 1 + setup->see_through : 0, solids);
+                      MAX_CIRCLES, setup->has_free, solids);
     char *all = memory_printf(
         "#define LAMP_COUNT %d\n#define SPOT_LAMPS %uu\n#define AREA_LAMPS %uu\n"
         "#define SKY %d\n#define ENVIRONMENT %d\n#define MAX_BODIES %d\n#define WET %d\n"

@@ -32,9 +32,10 @@ enum {
     UNIT_REFRACTED,
     UNIT_SLOPES,
     UNIT_NEAREST,
-    UNIT_ENTRIES,                   // three, as in peel.h
-    UNIT_PEELED = UNIT_ENTRIES + 3, // four
-    UNIT_BEHIND = UNIT_PEELED + 4
+    UNIT_DEEP_NEARNESS,
+    UNIT_NEARNESS,
+    UNIT_SQUARES,
+    UNIT_BEHIND
 };
 
 typedef struct {

@@ -1,110 +1,175 @@
-// One layer of FREE liquid. Deep liquid is shaded as a height field is. LOOSE liquid is a lens before the
-// picture so far; if it is OVER_DEEP, it turns into deep liquid where the gap behind it closes.
+// One layer of FREE liquid, a square of peel.h at a time. Its four pixels share the light that arrives.
+// Deep liquid is shaded as a height field is. LOOSE liquid is a lens before the picture so far; if it is
+// OVER_DEEP, it turns into deep liquid where the gap behind it closes.
 #include "liquid"
-#include "free_faces"
+#include "free_depth"
 
-layout(early_fragment_tests) in;
-out vec4 result;
+layout(binding = 17) uniform sampler2D squares;
+layout(binding = 18) uniform sampler2D behind; // sRGB codes
+out uvec4 codes;                               // alpha is the share of a pixel that the liquid leaves
 
-// The share of a pixel that walls, the floor and a height field leave in view.
-float share_in_view(vec3 point, vec3 normal, vec3 ray, float depth) {
-    float closing = min(dot(normal, ray), -.05), pixel = depth * pixel_angle;
-    vec3 across = depth * (ray_right - ray * (dot(normal, ray_right) / closing));
-    vec3 down = depth * (ray_down - ray * (dot(normal, ray_down) / closing));
+const float NORMAL_UNITS = 8000.; // as in peel.h
+#ifdef LOOSE
+const float SQUARE_TEXELS = 5.;
+#else
+const float SQUARE_TEXELS = 3.;
+#endif
+
+vec4 square_texel(float index) {
+    const vec2 SIZE = vec2(128 * 5, 64); // as in squares.c
+    return unfiltered(squares, (gl_FragCoord.xy * vec2(SQUARE_TEXELS, 1) + vec2(index + .5 - .5 * SQUARE_TEXELS, 0)) * (1. / SIZE));
+}
+
+// The one that faces the eye.
+vec3 peeled_normal(float bits) {
+    int both = floatBitsToInt(bits);
+    vec2 place = vec2(both << 16 >> 16, both >> 16) * (1. / NORMAL_UNITS);
+    float scale = 2. / (1. + dot(place, place));
+    place *= scale * (1. / pixel_angle);
+    return ray_right * place.x + ray_down * place.y + view_forward() * (1. - scale);
+}
+
+// What one pixel sees.
+struct Sight {
+    Facet facet;
+    vec3 ray; // of unit length
+    float distance;
+};
+
+Sight sight_of(vec2 pixel, float nearness, float normal_bits) {
+    vec3 ray = ray_through(pixel), point = eye + ray * (1. / nearness), normal = peeled_normal(normal_bits);
+    float shrink = inversesqrt(dot(ray, ray));
+#if RIPPLES
+    normal.xz -= textureLod(wake, point.xz * surface_scale + .5, 0.).xy * saturate(normal.y);
+    normal = normalize(normal);
+#endif
+    Facet facet = facet_facing(point.xz, vec3(-normal.xz, point.y), normal, ray * shrink);
+#if !CLEAR
+    facet.place += .4 * point.y; // or upright faces would be striped
+#endif
+    return Sight(facet, ray * shrink, 1. / (nearness * shrink));
+}
+
+// The share of each pixel that walls, the floor and a height field leave in view. Their edges are taken
+// as straight across the square.
+vec4 shares_in_view(Sight a, Sight b, Sight c, Sight d, vec3 middle) {
+    mat4x3 points = mat4x3(a.facet.point, b.facet.point, c.facet.point, d.facet.point);
+    vec4 heights = vec4(points[0].y, points[1].y, points[2].y, points[3].y);
+    float pixel = a.distance * pixel_angle;
 #if WET
-    float bottom = surface_at(point.xz).z;
+    float bottom = surface_at(middle.xz).z;
 #else
     float bottom = floor_y;
 #endif
-    float share = saturate((point.y - bottom) * inversesqrt(across.y * across.y + down.y * down.y + 1e-20) + .5);
+    vec4 shares = clamp((heights - bottom) * (2. / pixel) + .5, 0., 1.);
 #if !OPEN
-    share *= (point.y < rim_top ? share_within(point.xz, across.xz, down.xz) : 1.) * in_view(point, pixel);
+#if SHAPED
+    vec3 shore = shore_at(middle.xz);
+    vec4 inside = shore.z - dot(shore.xy, middle.xz) + vec3(shore.x, 0, shore.y) * points;
+#else
+    vec4 inside = vec4(shore_distance(points[0].xz), shore_distance(points[1].xz), shore_distance(points[2].xz), shore_distance(points[3].xz));
 #endif
-    return share;
+    float growth = length(vec2(inside.y - inside.x + inside.w - inside.z, inside.z - inside.x + inside.w - inside.y));
+    shares *= max(clamp(inside * (1. / clamp(.5 * growth, .3 * pixel, 3. * pixel)) + .5, 0., 1.), step(rim_top, heights));
+    shares *= vec4(in_view(points[0], pixel), in_view(points[1], pixel), in_view(points[2], pixel), in_view(points[3], pixel));
+#endif
+    return shares;
 }
 
 #ifdef LOOSE
-const float LENS_REACH = 3.; // in thicknesses; a ray is not followed farther, so that the image stays near
-const float CLOSED_GAP = .04; // as a share of the depth
+const float LENS_REACH = 3.;  // in thicknesses; a ray is not followed farther, so that the image stays near
+const float CLOSED_GAP = .04; // as a share of the distance
 
-float past_bodies(vec3 point, vec3 ray, float depth) {
-    float share = 1., pixel = depth * pixel_angle;
+float past_bodies(Sight sight, vec2 pixel) {
+    float share = 1.;
     for (int i = 0; i < SPHERES; i++) {
-        vec3 offset = spheres[i].center - point;
-        float miss = length(offset + ray * max(-dot(offset, ray), 0.));
-        share *= saturate((miss - spheres[i].radius) / pixel + .5);
+        vec3 offset = spheres[i].center - sight.facet.point;
+        float miss = length(offset + sight.ray * max(-dot(offset, sight.ray), 0.));
+        share *= saturate((miss - spheres[i].radius) / (sight.distance * pixel_angle) + .5);
     }
 #if SOLIDS
-    ivec2 at = ivec2(gl_FragCoord.xy);
-    share *= 1. - texelFetch(mirrored_layer, at, 0).a * step(texelFetch(frame_depth, at, 0).x, 1. - near_plane / depth);
+    float depth = 1. - near_plane / dot(sight.facet.point - eye, view_forward());
+    share *= 1. - texelFetch(mirrored_layer, ivec2(pixel), 0).a * step(texelFetch(frame_depth, ivec2(pixel), 0).x, depth);
 #endif
     return share;
 }
 
 // `inward` is the normal where the ray leaves, and `gap` how far it goes on from there.
-vec3 lens_light(Facet facet, Patch around, vec3 ray, vec3 inward, float thickness, float gap) {
-    float cosine = saturate(-dot(ray, inward));
+vec3 lens_light(Facet facet, Patch around, vec3 ray, vec3 inward, float thickness, float gap, vec3 left) {
     // Each face turns the ray as a thin prism would, so parallel ones leave it straight.
     vec3 turn = REFRACTION * (refractive_index - 1.) * (inward - facet.normal);
     turn -= ray * dot(ray, turn);
     vec3 way = facet.point + facet.through * thickness + (ray + turn) * min(gap, LENS_REACH * thickness) - eye;
-    vec3 aside = way / dot(way, view_forward()) - ray_corner;
-    vec2 pixel = vec2(dot(aside, ray_right), dot(aside, ray_down)) / (pixel_angle * pixel_angle);
-    vec3 light = from_srgb(textureLod(behind, pixel / vec2(view_width, view_height), 0.).rgb);
+    vec3 aside = way * (1. / dot(way, view_forward())) - ray_corner;
+    vec2 place = vec2(dot(aside, ray_right), dot(aside, ray_down)) * (1. / (pixel_angle * pixel_angle * vec2(view_width, view_height)));
+    vec3 light = from_srgb(textureLod(behind, place, 0.).rgb);
 #if REFLECTION
     // What the far face mirrors comes in again by the near one. Towards the rim that is nearly all.
-    float mirrored = fresnel(refractive_index, cosine) + .75 * smoothstep(.25, 1.3, dot(turn, turn) / (refractive_index - 1.));
-    vec3 back = reflect(facet.through, inward);
-    light = mix(light, .25 * around.lit.mirrored_solid + .25 * room_radiance(back, around.blur + .1), min(mirrored, 1.));
+    float mirrored = .03 + .7 * smoothstep(.25, 1.3, dot(turn, turn) * (1. / (refractive_index - .999)));
+    light = mix(light, .25 * around.lit.mirrored_solid + .25 * room_radiance(reflect(facet.through, inward), around.blur + .1), mirrored);
 #endif
-    return mix(light * exp(-thickness * absorption), liquid_color * facet.diffuse, haze_along(thickness));
+    return mix(light * left, liquid_color * facet.diffuse, haze_along(thickness));
 }
+
+// Where the rays of a square leave the liquid.
+struct Exits {
+    vec4 thickness, normal_bits;
+    float gap, openness;
+    vec3 left; // of the light, by absorption
+};
+
+Exits exits_of(vec4 thickness, vec4 normal_bits, vec4 weights, float beyond, vec3 middle) {
+    float distance = length(middle - eye), mean = dot(thickness, weights);
+    vec3 ray = (middle - eye) / distance;
+    float gap = min(1. / (max(beyond, 1e-9) * dot(ray, view_forward())) - distance, basin_distance(middle, ray)) - mean;
+    gap = max(gap, max(middle.y + ray.y * mean - rim_top, 0.));
+    float openness = smoothstep(0., min(CLOSED_GAP * distance, mean + 4. * distance * pixel_angle), gap);
+    return Exits(thickness, normal_bits, gap, openness, exp(-mean * absorption));
+}
+#else
+#define Exits float
 #endif
 
-void main() {
-    compile_once();
-    float nearness = at_pixel(entry_nearness), normal_bits = at_pixel(entry_normals);
+uint code_of(Sight sight, Patch around, Exits exits, int index, vec2 pixel, float share) {
+    Facet facet = lit_facet(sight.facet, around);
 #ifdef LOOSE
-    float exit_depth = 1. / max(at_pixel(exit_nearness), 1e-9), exit_bits = at_pixel(exit_normals);
-    float beyond = 1. / max(at_pixel(deep_entries), 1e-9);
-#endif
-    vec3 ray = ray_through(gl_FragCoord.xy), unit = normalize(ray), normal = peeled_normal(normal_bits);
-    // A pixel beside the liquid takes part in the differences, so it needs a place.
-    float depth = nearness > 0. ? 1. / nearness : length(eye);
-    vec3 point = eye + ray * depth;
-#if RIPPLES
-    normal.xz -= textureLod(wake, point.xz * surface_scale + .5, 0.).xy * saturate(normal.y);
-    normal = normalize(normal);
-#endif
-#if CLEAR
-    liquid_level = point.y;
-#endif
-    Facet facet = facet_facing(point.xz, vec3(-normal.xz, point.y), normal, unit);
-#if !CLEAR
-    facet.place += .4 * point.y; // or upright faces would be striped
-#endif
-    Change across = Change(dFdxFine(facet.mirrored), dFdxFine(facet.clearance), dFdxFine(facet.place));
-    Change down = Change(dFdyFine(facet.mirrored), dFdyFine(facet.clearance), dFdyFine(facet.place));
-    Patch around = patch_at(point, facet.mirrored, facet.through, across, down);
-    facet = lit_facet(facet, around);
-    float coverage = share_in_view(point, normal, ray, depth);
-#ifdef LOOSE
-    float stretch = length(ray), thickness = max(exit_depth - depth, 0.) * stretch;
-    float gap = min((beyond - exit_depth) * stretch, basin_distance(point, unit) - thickness);
-    gap = eye.y + ray.y * exit_depth > rim_top ? max(gap, eye.y + ray.y * exit_depth - rim_top) : max(gap, 0.);
-    vec3 inner = lens_light(facet, around, unit, peeled_normal(exit_bits), thickness, gap);
+    vec3 inner = lens_light(facet, around, sight.ray, peeled_normal(exits.normal_bits[index]), exits.thickness[index], exits.gap, exits.left);
 #if OVER_DEEP
-    inner = mix(inner_light(facet, around), inner, smoothstep(0., min(CLOSED_GAP * depth, thickness + 4. * depth * pixel_angle), gap));
+    inner = mix(inner_light(facet, around), inner, exits.openness);
 #endif
-    coverage *= past_bodies(point, unit, depth);
+    share *= past_bodies(sight, pixel);
 #else
     vec3 inner = inner_light(facet, around);
 #endif
-    vec3 light = under_surface(inner, facet, around);
-#if defined(LOOSE) || WET
-    vec4 beneath = unfiltered(frame, gl_FragCoord.xy / vec2(view_width, view_height));
-    result = vec4(over(beneath, light, coverage).rgb, mix(beneath.a, LIQUID_ALPHA, coverage));
-#else
-    result = over_stage(light, vec2(coverage, 0));
+    return liquid_code(under_surface(inner, facet, around)) | uint(int(255.5 - 255. * share)) << 24;
+}
+
+void main() {
+    compile_once();
+    vec4 head = square_texel(0.), nearness = square_texel(1.), normal_bits = square_texel(2.);
+#ifdef LOOSE
+    vec4 exit_nearness = square_texel(3.), exit_bits = square_texel(4.);
 #endif
+    // A pixel beside the liquid takes part in the differences, so it needs a place.
+    vec4 present = vec4(greaterThan(nearness, vec4(0))), weights = present * (1. / (dot(present, vec4(1)) + 1e-9));
+    nearness += (1. - present) * (dot(nearness, weights) + 1e-9);
+    mat4x2 pixels = mat4x2(head.xy + .5, head.xy + vec2(1.5, .5), head.xy + vec2(.5, 1.5), head.xy + 1.5);
+#define SIGHT_OF(i) sight_of(pixels[i], nearness[i], normal_bits[i])
+    Sight a = SIGHT_OF(0), b = SIGHT_OF(1), c = SIGHT_OF(2), d = SIGHT_OF(3);
+#define MEAN(member) (mat4x3(a.facet.member, b.facet.member, c.facet.member, d.facet.member) * weights)
+    vec3 middle = MEAN(point);
+#if CLEAR
+    liquid_level = middle.y;
+#endif
+    Patch around = patch_at(middle, normalize(MEAN(mirrored) + 1e-9), normalize(MEAN(through) + 1e-9),
+                            change(a.facet, b.facet, c.facet, d.facet, 1.), change(a.facet, c.facet, b.facet, d.facet, 1.));
+    vec4 shares = present * shares_in_view(a, b, c, d, middle);
+#ifdef LOOSE
+    vec4 thickness = vec4(a.distance, b.distance, c.distance, d.distance) * max(nearness / max(exit_nearness, 1e-9) - 1., 0.);
+    Exits exits = exits_of(present * thickness, exit_bits, weights, head.z, middle);
+#else
+    Exits exits = 0.;
+#endif
+#define CODE(sight, i) code_of(sight, around, exits, i, pixels[i], shares[i])
+    codes = uvec4(CODE(a, 0), CODE(b, 1), CODE(c, 2), CODE(d, 3));
 }

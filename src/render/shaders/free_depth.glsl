@@ -1,9 +1,8 @@
 // What FREE liquid hides of other things. Its layers are as in peel.h.
 
 #if FREE
-layout(binding = 15) uniform sampler2D deep_entries; // one over the depth, or 0
-layout(binding = 16) uniform sampler2D far_entries;
-layout(binding = 17) uniform sampler2D near_entries;
+layout(binding = 15) uniform sampler2D deep_nearness; // one over the depth, or 0
+layout(binding = 16) uniform sampler2D liquid_nearness;
 
 float at_pixel(sampler2D plane) {
     return unfiltered(plane, gl_FragCoord.xy / vec2(view_width, view_height)).x;
@@ -17,11 +16,7 @@ vec3 view_forward() {
 // For the point that this pixel sees: 1 if none of that liquid is nearer, and otherwise 0.
 float before_liquid(vec3 point) {
 #if FREE
-    float nearness = at_pixel(deep_entries);
-#if FREE == 2
-    nearness = max(nearness, max(at_pixel(far_entries), at_pixel(near_entries)));
-#endif
-    return step(nearness * dot(point - eye, view_forward()), 1.);
+    return step(at_pixel(liquid_nearness) * dot(point - eye, view_forward()), 1.);
 #else
     return 1.;
 #endif
@@ -32,7 +27,7 @@ float before_liquid(vec3 point) {
 float before_deep_liquid(vec3 point, vec3 across, vec3 down) {
 #if FREE
     vec3 forward = view_forward();
-    float depth = dot(point - eye, forward), liquid = 1. / max(at_pixel(deep_entries), 1e-9);
+    float depth = dot(point - eye, forward), liquid = 1. / max(at_pixel(deep_nearness), 1e-9);
     vec2 closing = vec2(dFdx(liquid) - dot(across, forward), dFdy(liquid) - dot(down, forward));
     return saturate((liquid - depth) / (min(length(closing), 8. * pixel_angle * depth) + 1e-9) + .5);
 #else

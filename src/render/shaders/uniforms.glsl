@@ -2,8 +2,8 @@
 // as the display's white. The program's defines say what the scene has: LAMP_COUNT, SPOT_LAMPS and
 // AREA_LAMPS (a bit for each), SKY, ENVIRONMENT, WET, BODIES (how many spheres), SOLIDS (how many boxes and meshes), BRICK and BRICK_IS_TALL. TRUTH asks
 // for ground truth in place of colour. Any pool but a plain rectangle is SHAPED; such a one may have
-// GROUND, or be OPEN water. If the pool MOVES, places are still given in its own frame. FREE is 1 with
-// opaque liquid that is no height field, and 2 with clear.
+// GROUND, or be OPEN water. If the pool MOVES, places are still given in its own frame. FREE liquid is
+// no height field.
 
 #ifndef MOVES
 #define MOVES 0
