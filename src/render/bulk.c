@@ -123,14 +123,40 @@ static float vote_at(const Bulk *bulk, float clearance) {
     return glm_smoothstep(FIRST_VOTE, FULL_VOTE, clearance / bulk->step);
 }
 
-static void silence_barrier(const Bulk *bulk, const Barrier *barrier) {
-    Place first = place_of(glms_vec3_subs(on_grid(bulk, barrier->bounds.min), FULL_VOTE), 1);
-    Place last = place_of(glms_vec3_adds(on_grid(bulk, barrier->bounds.max), FULL_VOTE), 1);
+// Those that a solid in the box may silence. False if there are none.
+static bool nodes_near(const Bulk *bulk, Box box, Place *first, Place *last) {
+    *first = place_of(glms_vec3_subs(on_grid(bulk, box.min), FULL_VOTE), 1);
+    *last = place_of(glms_vec3_adds(on_grid(bulk, box.max), FULL_VOTE), 1);
     for (int axis = 0; axis < 3; axis++) {
-        first.at[axis] = MAX(first.at[axis], 0);
-        last.at[axis] = MIN(last.at[axis], bulk->size[axis] - 1);
-        if (first.at[axis] > last.at[axis]) return;
+        first->at[axis] = MAX(first->at[axis], 0);
+        last->at[axis] = MIN(last->at[axis], bulk->size[axis] - 1);
+        if (first->at[axis] > last->at[axis]) return false;
     }
+    return true;
+}
+
+static void silence_vessel(const Bulk *bulk, const Swarm *swarm, const Vessel *vessel) {
+    Place first, last;
+    if (!nodes_near(bulk, vessel->bounds, &first, &last)) return;
+    float step = bulk->step * swarm->spacing, *distances = array(bulk, SCRATCH);
+    int count = last.at[0] + 1 - first.at[0];
+    last.at[0] = first.at[0];
+    Place node = first;
+    do {
+        vec3s start = swarm_in_pool(swarm, node_point(bulk, node));
+        WIDE_CALL(bulk_wall_distances)
+        (&vessel->hollow, &vessel->motion, start.raw, step, count, distances);
+        float *votes =
+            array(bulk, VOTES) + node.at[1] * bulk->level + node.at[2] * bulk->row + node.at[0];
+        for (int x = 0; x < count; x++)
+            if (distances[x] < FULL_VOTE * step)
+                votes[x] *= vote_at(bulk, distances[x] / swarm->spacing);
+    } while (place_next(&node, first, last));
+}
+
+static void silence_barrier(const Bulk *bulk, const Barrier *barrier) {
+    Place first, last;
+    if (!nodes_near(bulk, barrier->bounds, &first, &last)) return;
     float *votes = array(bulk, VOTES);
     Place node = first;
     do {
@@ -148,6 +174,7 @@ static void share_votes(const Bulk *bulk, const Swarm *swarm) {
     for (int y = 1; y < bulk->size[1]; y++)
         memcpy(votes + y * bulk->level, votes, bulk->level * sizeof *votes);
     for (int i = 0; i < swarm->barrier_count; i++) silence_barrier(bulk, &swarm->barriers[i]);
+    for (int i = 0; i < swarm->vessel_count; i++) silence_vessel(bulk, swarm, &swarm->vessels[i]);
 }
 
 // A level at a time, while it is in the cache. Rows run on into each other, through their margins.

@@ -1,7 +1,7 @@
 // The bulk's kernels. Counts are multiples of WIDE_MAX_LANES.
 #pragma once
 
-#include "math/isa.h"
+#include "snapshot/hollow.h"
 
 #include <stddef.h>
 
@@ -20,3 +20,8 @@ WIDE_DECLARE(void, bulk_split,
 
 // Adds the detail where its mean square is more than grain.
 WIDE_DECLARE(void, bulk_join, (float *fill, const float *detail, const float *discord, int count));
+
+// To a container's wall from places `step` metres apart along x. This count may be any.
+WIDE_DECLARE(void, bulk_wall_distances,
+             (const Hollow *hollow, const ContainerMotion *motion, const float start[3], float step,
+              int count, float *distances));

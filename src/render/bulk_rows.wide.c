@@ -1,6 +1,6 @@
 #include "render/bulk_rows.h"
 
-#include "math/wide.h"
+#include "snapshot/hollow_distance.h"
 
 static const float GRAIN = 0.0006f; // the mean square of detail of which half is kept
 
@@ -54,5 +54,14 @@ void WIDE(bulk_join)(float *fill, const float *detail, const float *discord, int
         Wide power = wide_flush(wide_load(discord + i) * (1 / GRAIN)) + 1e-6f;
         power *= power * power;
         wide_store(fill + i, wide_load(fill + i) + wide_load(detail + i) * power / (power + 1));
+    }
+}
+
+void WIDE(bulk_wall_distances)(const Hollow *hollow, const ContainerMotion *motion,
+                               const float start[3], float step, int count, float *distances) {
+    for (int i = 0; i < count; i += WIDE_LANES) {
+        Wide place[3] = {start[0] + (wide_lanes() + (float)i) * step, wide_splat(start[1]),
+                         wide_splat(start[2])};
+        wide_store(distances + i, container_wall_wide(hollow, motion, place).distance);
     }
 }

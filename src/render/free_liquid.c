@@ -63,8 +63,9 @@ static void create_ripples(FreeLiquid *liquid, const Detail *detail) {
 
 static GLuint compile(const FreeLiquid *liquid, const Liquid *material, const char *layer,
                       Error *error) {
-    char *defines = memory_printf("%s#define RIPPLES %d\n%s", liquid_defines(material),
-                                  liquid->ripples != NULL, layer);
+    char *defines =
+        memory_printf("%s#define RIPPLES %d\n#define VESSELS %d\n%s", liquid_defines(material),
+                      liquid->ripples != NULL, liquid->has_containers, layer);
     GLuint program =
         setup_program(liquid->setup, &liquid->setup->pool_lights, "relay", "free", defines, error);
     free(defines);

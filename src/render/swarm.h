@@ -6,6 +6,7 @@
 #include "render/growing.h"
 #include "render/liquid_mesh.h"
 #include "render/projection.h"
+#include "snapshot/hollow.h"
 
 typedef struct {
     vec3s point;
@@ -20,6 +21,13 @@ typedef struct {
     Box bounds;
 } Barrier;
 
+// A container that particles touch.
+typedef struct {
+    Hollow hollow;
+    ContainerMotion motion;
+    Box bounds; // in spacings, unlike the rest
+} Vessel;
+
 // Start from zero. It points into the snapshot.
 typedef struct {
     const Snapshot *snapshot;
@@ -29,6 +37,8 @@ typedef struct {
     Box bounds;
     int barrier_count;
     Barrier barriers[MAX_BODIES];
+    int vessel_count;
+    Vessel vessels[MAX_CONTAINERS];
 } Swarm;
 
 // `rim_top` is in metres.
@@ -46,5 +56,6 @@ float barrier_clearance(const Barrier *barrier, vec3s point);
 bool swarm_is_near_solids(const Swarm *swarm, vec3s point, float reach);
 
 // The surface is made as if it went on into solids, so that it meets them squarely. This brings a
-// vertex back to `overhang` past the walls, and returns whether it is out of sight.
+// vertex back to `overhang` past the walls or on to a container, and returns whether it is out of
+// sight.
 bool swarm_confine(const Swarm *swarm, LiquidVertex *vertex, float overhang);

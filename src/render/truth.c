@@ -3,7 +3,8 @@
 #include "base/memory.h"
 #include "render/bodies.h"
 #include "render/cast.h"
-#include "render/liquid.h"
+#include "render/drift.h"
+#include "render/free_liquid.h"
 #include "render/model.h"
 #include "render/program.h"
 #include "render/stage.h"
@@ -16,6 +17,7 @@ typedef struct {
     ViewBlock view, other_view;
     Target target;
     vec4s *pixels; // as shaders/truth.glsl makes them
+    bool *is_free; // which of them see free liquid
 } Sight;
 
 typedef struct {
@@ -31,7 +33,9 @@ struct Truth {
     Setup setup;
     const HeadPath *path;
     Stage *stage;
-    Liquid *liquid; // NULL in a dry scene
+    Liquid *liquid;   // NULL without a height field
+    FreeLiquid *free; // NULL without particles
+    Drift drift;
     Bodies *bodies;
     GLuint liquid_program, rise_program, view_buffer, depth;
     Target rise;
@@ -57,6 +61,7 @@ static bool create_passes(Truth *truth, const RendererParams *given, Error *erro
     bool ok =
         (truth->stage = stage_create(setup, look, error)) &&
         (truth->bodies = bodies_create(setup, look, error)) &&
+        (!setup->has_free || (truth->free = free_liquid_create(setup, &params, NULL, error))) &&
         (!setup->wet ||
          ((truth->liquid = liquid_create(setup, &params, error)) &&
           (truth->liquid_program =
@@ -69,7 +74,8 @@ static bool create_passes(Truth *truth, const RendererParams *given, Error *erro
 
 static Sight create_sight(Rect size, GLuint depth) {
     Sight sight = {.target = target_create_as(GL_RGBA32F, size.width, size.height),
-                   .pixels = memory_alloc((size_t)size.width * size.height, sizeof(vec4s))};
+                   .pixels = memory_alloc((size_t)size.width * size.height, sizeof(vec4s)),
+                   .is_free = memory_alloc(size.width, size.height)};
     gl.NamedFramebufferTexture(sight.target.framebuffer, GL_DEPTH_ATTACHMENT, depth, 0);
     return sight;
 }
@@ -104,11 +110,15 @@ void truth_destroy(Truth *truth) {
         target_destroy(&eye->before.target);
         free(eye->now.pixels);
         free(eye->before.pixels);
+        free(eye->now.is_free);
+        free(eye->before.is_free);
         free(eye->rise);
     }
     target_destroy(&truth->rise);
     gl.DeleteTextures(1, &truth->depth);
     gl.DeleteBuffers(1, &truth->view_buffer);
+    drift_destroy(&truth->drift);
+    free_liquid_destroy(truth->free);
     liquid_destroy(truth->liquid);
     bodies_destroy(truth->bodies);
     stage_destroy(truth->stage);
@@ -132,6 +142,27 @@ static void read_floats(const Target *target, GLenum channels, void *values) {
     gl.ReadPixels(0, 0, target->width, target->height, channels, GL_FLOAT, values);
 }
 
+// Over all that it is nearer than.
+static void add_free_liquid(const Truth *truth, Sight *sight) {
+    const Peel *peel = free_liquid_peel(truth->free, &sight->view);
+    mat4s to_room = glms_mat4_inv(truth->setup.layout.room_to_pool);
+    memset(sight->is_free, 0, (size_t)peel->width * peel->height);
+    for (int i = 0; i < SQUARE_PIXELS * peel->deep.count; i++) {
+        const Square *square = &peel->deep.items[i / SQUARE_PIXELS];
+        int corner = i % SQUARE_PIXELS;
+        float nearness = square->entry.nearness[corner];
+        int x = (int)square->x + corner % 2, y = (int)square->y + corner / 2;
+        size_t at = (size_t)y * peel->width + x;
+        if (nearness == 0 || y == peel->height ||
+            (sight->pixels[at].w > 0 && sight->pixels[at].w * nearness <= 1))
+            continue;
+        vec3s normal = peel_normal(&sight->view, square->entry.normals[corner]);
+        normal = glms_vec3_scale(glms_mat4_mulv3(to_room, normal, 0), LABEL_LIQUID);
+        sight->pixels[at] = glms_vec4(normal, 1 / nearness);
+        sight->is_free[at] = true;
+    }
+}
+
 static void draw_sight(Truth *truth, Sight *sight) {
     begin_pass(truth, &sight->view, &sight->target);
     gl.ClearColor(0, 0, 0, 0);
@@ -147,6 +178,7 @@ static void draw_sight(Truth *truth, Sight *sight) {
     bodies_draw(truth->bodies, &sight->view, &sight->target, target_rect(&sight->target));
     gl.Disable(GL_DEPTH_TEST);
     read_floats(&sight->target, GL_RGBA, sight->pixels);
+    if (truth->free) add_free_liquid(truth, sight);
 }
 
 static void draw_rise(Truth *truth, Sights *eye) {
@@ -170,6 +202,8 @@ bool truth_show(Truth *truth, const Snapshot *snapshot, Error *error) {
     if (truth->liquid) liquid_update(truth->liquid, snapshot);
     bodies_update(truth->bodies, snapshot, -INFINITY);
     const Camera *camera = truth->path->camera;
+    if (truth->free) free_liquid_update(truth->free, snapshot);
+    if (truth->free && camera->truth[TRUTH_FLOW]) drift_update(&truth->drift, snapshot);
     Pose pose = head_pose(truth->path, snapshot->time);
     for (Sights *eye = truth->eyes; eye < truth->eyes + truth->eye_count; eye++) {
         Sight oldest = eye->before;
@@ -222,7 +256,10 @@ static vec2s flow_at(const Truth *truth, const Sights *eye, size_t index) {
     int label = label_of(eye->before.pixels[index]);
     if (!label) return (vec2s){{NAN, NAN}};
     vec3s point = point_at(&eye->before, index), moved = point;
-    if (label == LABEL_LIQUID) moved.y += eye->rise[index];
+    if (eye->before.is_free[index])
+        moved = glms_vec3_add(point, drift_at(&truth->drift, point));
+    else if (label == LABEL_LIQUID)
+        moved.y += eye->rise[index];
     if (label == LABEL_SHEET || label == LABEL_BRICK)
         moved = glms_mat4_mulv3(truth->room_move, point, 1);
     if (label >= LABEL_OBJECTS)

@@ -39,7 +39,7 @@ static uint64_t signature(void) {
 bool world_plan(const WorldSettings *settings, WorldPlan *plan, Error *error) {
     Layout layout;
     if (!layout_plan(settings, sizeof(World), &layout, error)) return false;
-    *plan = (WorldPlan){layout.steps_per_second, layout.bytes, layout.snapshot_bytes, layout.cost};
+    *plan = (WorldPlan){layout.steps_per_second, layout.bytes, layout.snapshot_bytes, layout.cost, layout.particles.capacity};
     return true;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     int steps_per_second;
     size_t world_bytes, snapshot_bytes;
     double cost; // rough nanoseconds of one core for a simulated second; from the settings alone
+    int particle_slots;
 } WorldPlan;
 
 // Checks that the settings can work together, naming the key at fault. Quick, and allocates

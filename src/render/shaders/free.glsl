@@ -121,7 +121,9 @@ struct Exits {
 Exits exits_of(vec4 thickness, vec4 normal_bits, vec4 weights, float beyond, vec3 middle) {
     float distance = length(middle - eye), mean = dot(thickness, weights);
     vec3 ray = (middle - eye) / distance;
-    float gap = min(1. / (max(beyond, 1e-9) * dot(ray, view_forward())) - distance, basin_distance(middle, ray)) - mean;
+    // A container's floor may lie between the liquid and the pool's.
+    float to_basin = basin_distance(middle, ray) + VESSELS * CLOSED_GAP * distance;
+    float gap = min(1. / (max(beyond, 1e-9) * dot(ray, view_forward())) - distance, to_basin) - mean;
     gap = max(gap, max(middle.y + ray.y * mean - rim_top, 0.));
     float openness = smoothstep(0., min(CLOSED_GAP * distance, mean + 4. * distance * pixel_angle), gap);
     return Exits(thickness, normal_bits, gap, openness, exp(-mean * absorption));
