@@ -21,6 +21,8 @@ static const float NARROW[] = {0.25f, 0.5f, 0.25f};
 // A Hann window, which makes the whole blur twice as wide.
 static const float BROAD[] = {0.0190983f, 0.0690983f, 0.1309017f, 0.1809017f, 0.2f,
                               0.1809017f, 0.1309017f, 0.0690983f, 0.0190983f};
+// The mean squares of detail of which half is kept.
+static const float GRAIN = 0.0015f, LEVEL_GRAIN = 0.0005f;
 static const float FIRST_VOTE = 0.6f, FULL_VOTE = 1.4f; // from a solid
 
 void bulk_destroy(Bulk *bulk) {
@@ -194,6 +196,34 @@ static void blur(const Bulk *bulk, int from, int to, const float *weights, int t
     }
 }
 
+// Along a level alone, with every other node. Its first and last rows lie in the margin.
+static void blur_level(const Bulk *bulk, const float *from, float *to) {
+    int row = bulk->row;
+    float *across = array(bulk, SCRATCH) + 2 * bulk->level;
+    memset(across, 0, row * sizeof *across);
+    memset(across + bulk->level - row, 0, row * sizeof *across);
+    WIDE_CALL(bulk_blur)
+    (from + row, 2, BROAD, COUNT_OF(BROAD), bulk->level - 2 * row, across + row);
+    WIDE_CALL(bulk_blur)(across, 2 * row, BROAD, COUNT_OF(BROAD), bulk->level, to);
+}
+
+// The broad count becomes a share of the votes. A level surface may be blurred much further without
+// being moved, and is, where that takes away no more than grain.
+static void find_shares(const Bulk *bulk) {
+    int level = bulk->level;
+    float *smooth = array(bulk, DISCORD), *squares = smooth + level, *discord = squares + level;
+    for (int y = 0; y < bulk->size[1]; y++) {
+        float *count = array(bulk, WIDE_COUNT) + y * level,
+              *votes = array(bulk, WIDE_VOTES) + y * level;
+        blur_level(bulk, count, smooth);
+        blur_level(bulk, votes, squares);
+        WIDE_CALL(bulk_split_level)(count, votes, smooth, squares, level);
+        blur_level(bulk, squares, discord);
+        WIDE_CALL(bulk_join)(smooth, count, discord, LEVEL_GRAIN, level);
+        memcpy(count, smooth, level * sizeof *count);
+    }
+}
+
 static void swap_arrays(Bulk *bulk, int a, int b) {
     char held[sizeof bulk->arrays[0]];
     memcpy(held, &bulk->arrays[a], sizeof held);
@@ -223,10 +253,12 @@ void bulk_update(Bulk *bulk, const Swarm *swarm) {
     blur(bulk, COUNT, WIDE_COUNT, BROAD, COUNT_OF(BROAD));
     blur(bulk, VOTES, WIDE_VOTES, BROAD, COUNT_OF(BROAD));
 
+    find_shares(bulk);
+
     float *detail = array(bulk, COUNT), *smooth = array(bulk, WIDE_COUNT);
-    WIDE_CALL(bulk_split)(detail, array(bulk, VOTES), smooth, array(bulk, WIDE_VOTES), nodes);
+    WIDE_CALL(bulk_split)(detail, array(bulk, VOTES), smooth, nodes);
     blur(bulk, VOTES, DISCORD, BROAD, COUNT_OF(BROAD));
-    WIDE_CALL(bulk_join)(smooth, detail, array(bulk, DISCORD), nodes);
+    WIDE_CALL(bulk_join)(smooth, detail, array(bulk, DISCORD), GRAIN, nodes);
     bulk->fill = smooth;
 }
 
@@ -263,11 +295,12 @@ void bulk_read_row(const Bulk *bulk, Place first, int count, float *to) {
                (end - from) * sizeof *to);
 }
 
-void bulk_depths(Bulk *bulk, const int cells[2], vec2s cell_size, float *depths) {
+void bulk_depths(Bulk *bulk, const int cells[2], vec2s cell_size, float most, float *depths) {
     memset(depths, 0, sizeof *depths * cells[0] * cells[1]);
     if (!bulk->size[0]) return;
     float *sums = array(bulk, SCRATCH), *ones = array(bulk, VOTES);
-    for (int y = 0; y < bulk->size[1]; y++) ones[y] = bulk->step;
+    for (int y = 0; y < bulk->size[1]; y++)
+        ones[y] = node_point(bulk, (Place){{0, y, 0}}).y < most ? bulk->step : 0;
     WIDE_CALL(surface_weighted_sum)
     (bulk->fill, bulk->level, ones, bulk->size[1], bulk->level, sums);
     memcpy(sums + bulk->level, sums, bulk->level * sizeof *sums);

@@ -30,7 +30,8 @@ float bulk_at(const Bulk *bulk, vec3s point);
 void bulk_read_row(const Bulk *bulk, Place first, int count, float *to);
 
 // How much liquid stands over the middle of each cell of a level grid about the origin, as [z][x].
-void bulk_depths(Bulk *bulk, const int cells[2], vec2s cell_size, float *depths);
+// None counts above the height `most`.
+void bulk_depths(Bulk *bulk, const int cells[2], vec2s cell_size, float most, float *depths);
 
 // An upper estimate, in bytes.
 size_t bulk_memory(int capacity);

@@ -12,14 +12,19 @@ WIDE_DECLARE(void, bulk_blur,
              (const float *from, ptrdiff_t step, const float *weights, int taps, int count,
               float *to));
 
-// From the two blurs of the counts and the votes. The broad count becomes the fill that a flat
-// surface would give, the narrow count what the true fill adds, and the narrow votes its square.
-WIDE_DECLARE(void, bulk_split,
-             (float *narrow, float *narrow_votes, float *broad, const float *broad_votes,
-              int count));
+// From a broad blur of the counts and the votes, and a level one of those. The level count becomes
+// its share, the broad count what its own share adds to that, and the level votes the square of
+// this.
+WIDE_DECLARE(void, bulk_split_level,
+             (float *broad, const float *broad_votes, float *level, float *level_votes, int count));
 
-// Adds the detail where its mean square is more than grain.
-WIDE_DECLARE(void, bulk_join, (float *fill, const float *detail, const float *discord, int count));
+// The broad share becomes the fill that a flat surface would give, the narrow count what the true
+// fill adds, and the narrow votes the square of this.
+WIDE_DECLARE(void, bulk_split, (float *narrow, float *narrow_votes, float *broad, int count));
+
+// Adds the detail where its mean square is more than the grain.
+WIDE_DECLARE(void, bulk_join,
+             (float *fill, const float *detail, const float *discord, float grain, int count));
 
 // To a container's wall from places `step` metres apart along x. This count may be any.
 WIDE_DECLARE(void, bulk_wall_distances,

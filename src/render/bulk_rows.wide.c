@@ -2,8 +2,6 @@
 
 #include "snapshot/hollow_distance.h"
 
-static const float GRAIN = 0.0006f; // the mean square of detail of which half is kept
-
 static Wide within(Wide value, float least, float most) {
     return wide_min(wide_max(value, wide_splat(least)), wide_splat(most));
 }
@@ -33,12 +31,23 @@ void WIDE(bulk_blur)(const float *from, ptrdiff_t step, const float *weights, in
         blur(from, step, weights, 4, count, to);
 }
 
-void WIDE(bulk_split)(float *narrow, float *narrow_votes, float *broad, const float *broad_votes,
-                      int count) {
+void WIDE(bulk_split_level)(float *broad, const float *broad_votes, float *level,
+                            float *level_votes, int count) {
+    for (int i = 0; i < count; i += WIDE_LANES) {
+        Wide votes = wide_load(broad_votes + i), share = wide_load(broad + i) / (votes + 1e-5f);
+        Wide smooth = wide_load(level + i) / (wide_load(level_votes + i) + 1e-5f);
+        Wide detail = wide_flush(share - smooth);
+        wide_store(level + i, smooth);
+        wide_store(broad + i, detail);
+        wide_store(level_votes + i,
+                   wide_flush(detail * detail * wide_min(8 * votes, wide_splat(1))));
+    }
+}
+
+void WIDE(bulk_split)(float *narrow, float *narrow_votes, float *broad, int count) {
     for (int i = 0; i < count; i += WIDE_LANES) {
         // The edge of a normal distribution, made half as wide, to within 0.005.
-        Wide share = wide_load(broad + i) / (wide_load(broad_votes + i) + 1e-5f);
-        Wide t = within((share - 0.5f) * (1 / 0.47f), -1, 1), squared = t * t;
+        Wide t = within((wide_load(broad + i) - 0.5f) * (1 / 0.47f), -1, 1), squared = t * t;
         Wide flat = 0.5f + t * (15 + squared * (3 * squared - 10)) * (1.f / 16);
         Wide votes = wide_load(narrow_votes + i);
         Wide detail = (wide_min(wide_load(narrow + i), votes) - flat * votes) / (votes + 0.03f);
@@ -49,9 +58,10 @@ void WIDE(bulk_split)(float *narrow, float *narrow_votes, float *broad, const fl
     }
 }
 
-void WIDE(bulk_join)(float *fill, const float *detail, const float *discord, int count) {
+void WIDE(bulk_join)(float *fill, const float *detail, const float *discord, float grain,
+                     int count) {
     for (int i = 0; i < count; i += WIDE_LANES) {
-        Wide power = wide_flush(wide_load(discord + i) * (1 / GRAIN)) + 1e-6f;
+        Wide power = wide_flush(wide_load(discord + i) * (1 / grain)) + 1e-6f;
         power *= power * power;
         wide_store(fill + i, wide_load(fill + i) + wide_load(detail + i) * power / (power + 1));
     }

@@ -199,7 +199,12 @@ void free_liquid_draw_loose(FreeLiquid *liquid, const Target *target) {
     squares_give(squares, target);
 }
 
-size_t free_liquid_memory(int capacity, size_t samples) {
-    enum { FIXED = 32 << 20, A_PARTICLE = 600, A_SAMPLE = 76 };
-    return FIXED + bulk_memory(capacity) + (size_t)A_PARTICLE * capacity + A_SAMPLE * samples;
+size_t free_liquid_memory(const Camera *camera, int capacity) {
+    enum { FIXED = 32 << 20, A_PARTICLE = 600, A_SAMPLE = 64 };
+    EyeWindow window = display_window(camera, EYE_LEFT);
+    size_t samples =
+        (size_t)window.size[0] * window.size[1] * camera->supersample * camera->supersample;
+    size_t each =
+        FIXED + bulk_memory(capacity) + (size_t)A_PARTICLE * capacity + A_SAMPLE * samples;
+    return capacity ? each * (1 + camera_wants_truth(camera)) : 0;
 }

@@ -29,5 +29,5 @@ void free_liquid_draw_loose(FreeLiquid *liquid, const Target *target);
 // Without drawing, which a setup that is for truth cannot do. All liquid is then deep.
 const Peel *free_liquid_peel(FreeLiquid *liquid, const ViewBlock *view);
 
-// An upper estimate, in bytes, for this many particles and samples in a view.
-size_t free_liquid_memory(int capacity, size_t samples);
+// An upper estimate of what it adds to a renderer and to ground truth, in bytes.
+size_t free_liquid_memory(const Camera *camera, int capacity);

@@ -268,7 +268,7 @@ void nets_relief(Nets *nets, const HeightField *field, float *heights) {
     vec2s cell;
     for (int i = 0; i < 2; i++)
         cell.raw[i] = field->size[i] / (float)field->cells[i] / swarm->spacing;
-    bulk_depths(&nets->bulk, field->cells, cell, heights);
+    bulk_depths(&nets->bulk, field->cells, cell, swarm->rim + 3, heights);
     for (int i = 0; i < field->cells[0] * field->cells[1]; i++)
         heights[i] = swarm->floor_y + heights[i] * swarm->spacing;
 }

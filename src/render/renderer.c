@@ -295,7 +295,8 @@ bool renderer_draw(Renderer *renderer, int index, Picture *frame, Damage *damage
     return gl_check(error);
 }
 
-size_t renderer_memory(const Camera *camera, size_t snapshot_bytes, bool has_solids) {
+size_t renderer_memory(const Camera *camera, size_t snapshot_bytes, bool has_solids,
+                       int particle_slots) {
     const size_t driver = 100 << 20, patterns = 16 << 20, texel = 24;
     EyePlace eyes[2];
     size_t pixels = camera_eyes(camera, eyes);
@@ -305,5 +306,5 @@ size_t renderer_memory(const Camera *camera, size_t snapshot_bytes, bool has_sol
     size_t texels = MAX(snapshot_bytes / sizeof(float),
                         (size_t)LIQUID_MAX_REFINED_SIDE * LIQUID_MAX_REFINED_SIDE / 4);
     return driver + patterns + (20 + has_solids * LAYERS_BYTES) * samples + 12 * pixels +
-           texel * texels;
+           texel * texels + free_liquid_memory(camera, particle_slots);
 }

@@ -40,4 +40,5 @@ void renderer_show(Renderer *renderer, const Snapshot *snapshot);
 bool renderer_draw(Renderer *renderer, int index, Picture *frame, Damage *damage, Error *error);
 
 // An upper estimate of one renderer's memory with the camera's views, in bytes.
-size_t renderer_memory(const Camera *camera, size_t snapshot_bytes, bool has_solids);
+size_t renderer_memory(const Camera *camera, size_t snapshot_bytes, bool has_solids,
+                       int particle_slots);

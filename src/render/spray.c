@@ -3,10 +3,15 @@
 
 #include <stdlib.h>
 
-static const float COVERED = 0.6f, BARE = 0.45f; // the bulk's fill at a particle
-static const float PEAK = 0.78f;                 // the fill that blobs make up at their centres
-static const float WIDTH = 1.6f, LEAST_STEPS_WIDE = 2.7f, MOST_STRETCH = 3.5f;
-static const float CELL = 2 * 1.6f, BALL = 0.5f;
+static const float COVERED = 0.57f, BARE = 0.42f; // the bulk's fill at a particle
+static const float PEAK = 0.76f;                  // the fill that blobs make up at their centres
+static const float WIDTH = 2, LEAST_STEPS_WIDE = 2.7f, MOST_STRETCH = 3;
+static const float LINE_WIDTH = 1.65f; // of the blobs that make a tube of section 1
+static const float SMOOTHING = 0.6f;   // how far a blob moves to the middle of its neighbours
+static const float MOST_VOLUME = 1.1f, MOST_VOLUME_IN_LINE = 6;
+// The integrals of (1 - q²)³ along a diameter, and over the unit ball.
+static const float LINE_SUM = 0.914f, VOLUME_SUM = 0.638f;
+static const float LEAST_BALL = 0.25f, BALL = 0.5f, CELL = 4;
 static const float GRAVITY = 9.81f; // only to tell slow from fast
 
 void spray_destroy(Spray *spray) {
@@ -42,7 +47,7 @@ static void find_strays(Spray *spray, const Swarm *swarm, const Bulk *bulk) {
         const float *velocity = velocities + 3 * member.slot;
         cells_put(&spray->cells, place_of(member.point, 1 / CELL), spray->strays.count);
         *GROW(spray->strays) =
-            (Stray){member.point, {{velocity[0], velocity[1], velocity[2]}}, fill};
+            (Stray){member.point, {{velocity[0], velocity[1], velocity[2]}}, fill, member.slot};
     }
     cells_sort(&spray->cells);
 }
@@ -70,6 +75,7 @@ static void find_neighbours(Spray *spray, const Blob *blob) {
 
 typedef struct {
     float all, in_line; // the second counts only those well ahead or behind
+    float scatter;      // their mean square distance from the axis
     vec3s middle;
 } Company;
 
@@ -77,13 +83,14 @@ static Company company_of(const Spray *spray, const Blob *blob) {
     Company company = {0};
     for (int i = 0; i < spray->neighbours.count; i++) {
         vec3s offset = spray->neighbours.items[i];
-        float weight = weight_of(blob, offset);
+        float weight = weight_of(blob, offset), along = fabsf(glms_vec3_dot(offset, blob->axis));
         company.all += weight;
-        company.in_line +=
-            weight * glm_smoothstep(0.7f, 1.5f, fabsf(glms_vec3_dot(offset, blob->axis)));
+        company.in_line += weight * glm_smoothstep(0.7f, 1.5f, along);
+        company.scatter += weight * (glms_vec3_norm2(offset) - along * along);
         company.middle = glms_vec3_muladds(offset, weight, company.middle);
     }
     company.middle = glms_vec3_divs(company.middle, company.all);
+    company.scatter /= company.all - 0.999f;
     return company;
 }
 
@@ -98,33 +105,49 @@ static Blob longest_blob(const Stray *stray, float spacing) {
                   .length = WIDTH * stretch};
 }
 
-static void place_stray(Spray *spray, const Swarm *swarm, const Stray *stray, float step,
-                        LiquidMesh *mesh) {
-    Blob blob = longest_blob(stray, swarm->spacing);
+// Returns the fill that it and its neighbours make at its centre.
+static float add_blob(Spray *spray, const Stray *stray, float spacing, float step) {
+    Blob blob = longest_blob(stray, spacing);
     find_neighbours(spray, &blob);
     Company widest = company_of(spray, &blob);
-    float joined = glm_smoothstep(0.01f, 0.12f, widest.all - 1 + glm_max(stray->fill - 0.15f, 0));
-    if (joined < 1) {
-        float radius = BALL * swarm->spacing * (1 - glm_smoothstep(0.6f, 1, joined));
-        *GROW(mesh->drops) = (Drop){swarm_in_pool(swarm, stray->point), radius};
-    }
-    if (joined == 0) return;
+    float joined = glm_smoothstep(0.01f, 0.12f, widest.all - 1 + glm_max(stray->fill - 0.2f, 0));
+    if (joined == 0) return stray->fill;
 
     // A line of blobs is as thick as the volume of its particles makes it.
-    float in_a_spacing = widest.all / (0.914f * blob.length);
-    blob.width = glm_min(glm_max(WIDTH * sqrtf(in_a_spacing), LEAST_STEPS_WIDE * step), WIDTH);
+    float in_a_spacing = widest.all / (LINE_SUM * blob.length);
+    blob.width = glm_min(glm_max(LINE_WIDTH * sqrtf(in_a_spacing), LEAST_STEPS_WIDE * step), WIDTH);
     blob.length = glm_lerp(WIDTH, blob.length, glm_smoothstep(0.01f, 0.12f, widest.in_line));
     Company company = company_of(spray, &blob);
-    blob.center = glms_vec3_muladds(company.middle, 0.6f, blob.center);
-    blob.strength = (PEAK - stray->fill) / company.all * glm_smoothstep(0, 0.7f, joined) *
-                    (1 - glm_smoothstep(BARE, COVERED, stray->fill));
+    blob.center = glms_vec3_muladds(company.middle, SMOOTHING, blob.center);
+
+    // Loose spray would swell into lumps if each blob could stand for any volume.
+    float is_line = (1 - glm_smoothstep(0.03f, 0.2f, widest.scatter)) *
+                    glm_smoothstep(0.12f, 0.22f, widest.in_line);
+    float most = glm_lerp(MOST_VOLUME, MOST_VOLUME_IN_LINE, is_line) /
+                 (VOLUME_SUM * blob.width * blob.width * blob.length);
+    blob.strength = glm_min((PEAK - stray->fill) / company.all, most) * joined;
+    float made = stray->fill + blob.strength * company.all;
+    blob.strength *= 1 - glm_smoothstep(BARE, COVERED, stray->fill);
     *GROW(spray->blobs) = blob;
+    return made;
+}
+
+// Real spray has drops of many sizes. A ball shrinks away as the surface closes around it.
+static void add_ball(const Swarm *swarm, const Stray *stray, float fill, LiquidMesh *mesh) {
+    float chance = (float)((uint32_t)stray->slot * 0x9e3779b1u >> 16) / 0x10000;
+    float radius = glm_lerp(LEAST_BALL, BALL, chance * chance) *
+                   (1 - glm_smoothstep(0.55f, 0.7f, fill)) *
+                   (1 - glm_smoothstep(BARE - 0.1f, COVERED - 0.1f, stray->fill));
+    if (radius > 0)
+        *GROW(mesh->drops) = (Drop){swarm_in_pool(swarm, stray->point), radius * swarm->spacing};
 }
 
 void spray_update(Spray *spray, const Swarm *swarm, const Bulk *bulk, float step,
                   LiquidMesh *mesh) {
     find_strays(spray, swarm, bulk);
     spray->blobs.count = 0;
-    for (int i = 0; i < spray->strays.count; i++)
-        place_stray(spray, swarm, &spray->strays.items[spray->cells.sorted.items[i]], step, mesh);
+    for (int i = 0; i < spray->strays.count; i++) {
+        const Stray *stray = &spray->strays.items[spray->cells.sorted.items[i]];
+        add_ball(swarm, stray, add_blob(spray, stray, swarm->spacing, step), mesh);
+    }
 }

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     vec3s point, velocity;
     float fill; // of the bulk
+    int slot;
 } Stray;
 
 // Start from zero.

@@ -186,8 +186,6 @@ size_t scene_memory(const Scene *scene, const WorldPlan *plan) {
     for (int i = 0; i < scene->world.body_count; i++)
         has_solids |= scene->world.bodies[i].shape != SHAPE_SPHERE || scene->world.bodies[i].soft;
     return plan->world_bytes + plan->snapshot_bytes +
-           renderer_memory(&scene->camera, plan->snapshot_bytes, has_solids) +
- free_liquid_memory(&scene->camera, plan->particle_slots) +
-           truth_memory(&scene->camera) + viewing_memory(&scene->camera) +
-           encoding_memory(&scene->encoding, &shape);
+           renderer_memory(&scene->camera, plan->snapshot_bytes, has_solids, plan->particle_slots) +
+           viewing_memory(&scene->camera) + encoding_memory(&scene->encoding, &shape);
 }

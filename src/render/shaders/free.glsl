@@ -106,7 +106,7 @@ vec3 lens_light(Facet facet, Patch around, vec3 ray, vec3 inward, float thicknes
 #if REFLECTION
     // What the far face mirrors comes in again by the near one. Towards the rim that is nearly all.
     float mirrored = .03 + .7 * smoothstep(.25, 1.3, dot(turn, turn) * (1. / (refractive_index - .999)));
-    light = mix(light, .25 * around.lit.mirrored_solid + .25 * room_radiance(reflect(facet.through, inward), around.blur + .1), mirrored);
+    light = mix(light, .35 * around.lit.mirrored_solid + .35 * room_radiance(reflect(facet.through, inward), around.blur + .1), mirrored);
 #endif
     return mix(light * left, liquid_color * facet.diffuse, haze_along(thickness));
 }
