@@ -1,7 +1,7 @@
 #include "sim/bodies/dent.h"
 
 // As shares of the way from a body's centre to its surface.
-static const double DEEPEST = 0.5, DEEPEST_SQUEEZED = 0.8, SQUEEZE = 0.03;
+static const double DEEPEST = 0.5, DEEPEST_FLAT = 0.35, DEEPEST_SQUEEZED = 0.8, SQUEEZE = 0.03;
 static const double SAME_SIDE = 0.8;      // a cosine between normals
 static const double SETTLING = 0.2;       // the damping ratio of a body that sags
 static const double FASTEST = 0.1 / TICK; // radians a second
@@ -42,7 +42,9 @@ static double power(double base, double exponent) {
 // and anything else is Hertz's ball.
 static double depth_in(const Body *body, double extent, double force, double energy) {
     const Form *form = form_of(body);
-    double depth;
+    // A body that lands on a corner may go on to lie on its side.
+    double depth, most = lesser(extent, body->radius) *
+                         (form->shape == SHAPE_SPHERE ? DEEPEST : DEEPEST_FLAT);
     if (form->shape == SHAPE_BOX) {
         double stiffness = 0.75 * body->modulus * form->volume / squared(extent);
         depth = force / stiffness + sqrt(2 * energy / stiffness);
@@ -50,7 +52,7 @@ static double depth_in(const Body *body, double extent, double force, double ene
         double stiffness = 4 * body->modulus * sqrt(body->radius) / 3;
         depth = power(force / stiffness, 2.0 / 3) + power(2.5 * energy / stiffness, 0.4);
     }
-    return depth / sqrt(1 + squared(depth / (DEEPEST * extent)));
+    return depth / sqrt(1 + squared(depth / most));
 }
 
 static double depth_of(const Sides *sides, double force, double energy) {

@@ -54,7 +54,7 @@ static const Setting soft_settings[] = {
     {"poisson", SETTING_NUMBER, 0, offsetof(Softness, poisson), "0.3", 0, 0.49,
      .help = "Poisson's ratio. Near 0.5, it keeps its volume when it is pressed."},
     {"damping", SETTING_NUMBER, 0, offsetof(Softness, damping), "8", 0, 1000, "1/s",
-     .help = "A wobble fades as exp(-damping t / 2). It does not slow the object's flight."},
+     .help = "A wobble fades at least as fast as exp(-damping t / 2), and fine ripples faster. It does not slow the object's flight."},
     {"tetrahedra", SETTING_INTEGER, 0, offsetof(Softness, tetrahedra), "1300", 48, 200000,
      .help = "About how many elements fill it."},
     {"steps_per_second", SETTING_INTEGER, 0, offsetof(Softness, steps_per_second), "120", 30, 4000, "1/s",

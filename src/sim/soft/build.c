@@ -141,6 +141,10 @@ static void set_material(Flesh *flesh, const BodySettings *body, const Form *for
     flesh->shear = (float)(young / (2 * (1 + poisson)));
     flesh->lame = (float)(young * poisson / ((1 + poisson) * (1 - 2 * poisson)));
     flesh->inertia = (1 + softness->damping * seconds) / squared(seconds);
+    // Viscosity damps a wobble as fine as the body is thin about as much again, and ripples far
+    // more.
+    flesh->viscosity = (float)(softness->damping * body->density * squared(least_part(form->half)) /
+                               young / seconds);
     // The second term is what rounding leaves of a strain.
     flesh->least_energy =
         form->volume * (body->density * flesh->inertia * squared(1e-7 * flesh->radius) +

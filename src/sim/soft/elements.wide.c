@@ -172,10 +172,10 @@ WIDE_INLINE void integrate(const Batch *batch, int lane, Tensor mean, const Tens
 }
 
 WIDE_INLINE void sweep(const Tissue *tissue, const float *field, const Tensor *unstrain,
-                       float *sum) {
+                       float share, float *sum) {
     const Flesh *flesh = tissue->flesh;
     size_t stride = flesh->stride;
-    float modulus = (unstrain ? -2 : 2) * flesh->shear, bulk = flesh->lame / (2 * flesh->shear);
+    float modulus = 2 * share * flesh->shear, bulk = flesh->lame / (2 * flesh->shear);
     for (Batch *batch = tissue->batches;
          batch < tissue->batches + padded(flesh->counts.cells) / BATCH; batch++) {
         _Alignas(64) Corners values;
@@ -203,9 +203,9 @@ WIDE_INLINE void sweep(const Tissue *tissue, const float *field, const Tensor *u
 void WIDE(elements_pull)(const Tissue *tissue, const float unstrain[9]) {
     Tensor tensor;
     EACH(i, 3) EACH(j, 3) tensor.at[i][j] = wide_splat(unstrain[3 * i + j]);
-    sweep(tissue, tissue->displacement, &tensor, tissue->load);
+    sweep(tissue, tissue->displacement, &tensor, -1, tissue->load);
 }
 
-void WIDE(elements_resist)(const Tissue *tissue, const float *field, float *product) {
-    sweep(tissue, field, NULL, product);
+void WIDE(elements_resist)(const Tissue *tissue, const float *field, float share, float *product) {
+    sweep(tissue, field, NULL, share, product);
 }

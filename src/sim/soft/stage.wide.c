@@ -104,7 +104,7 @@ static void constrain(const Tissue *tissue, float *field, bool is_force) {
 void WIDE(stage_multiply)(const Tissue *tissue, const float *field, float *product) {
     const Flesh *flesh = tissue->flesh;
     weigh(product, field, tissue->masses, flesh->inertia, flesh->stride);
-    WIDE(elements_resist)(tissue, field, product);
+    WIDE(elements_resist)(tissue, field, 1 + flesh->viscosity, product);
     for (const Touch *touch = tissue->touches; touch < tissue->touches + flesh->touch_count;
          touch++) {
         if (!touch->is_pressed) continue;
@@ -203,12 +203,14 @@ static void descend(const Tissue *tissue) {
     }
 }
 
-// The first guess is that the nodes coast. Their inertia joins the load.
+// The first guess is that the nodes coast. Their inertia and viscosity join the load.
 static void coast(const Tissue *tissue) {
     const Flesh *flesh = tissue->flesh;
     int stride = flesh->stride, count = 3 * stride;
     float *change = tissue->change, *scratch = tissue->product;
     combine(change, tissue->coasting, tissue->displacement, -1, count);
+    if (flesh->viscosity > 0 && inner(change, change, count) > 0)
+        WIDE(elements_resist)(tissue, change, flesh->viscosity, tissue->load);
     combine(scratch, change, tissue->drift, 1 / (flesh->stage_seconds * flesh->inertia), count);
     weigh(scratch, scratch, tissue->masses, flesh->inertia, stride);
     combine(tissue->load, tissue->load, scratch, 1, count);
@@ -226,7 +228,7 @@ double WIDE(stage_solve)(const Tissue *tissue, bool is_repeat) {
     const Flesh *flesh = tissue->flesh;
     int count = 3 * flesh->stride;
     coast(tissue);
- if (is_repeat) memset(tissue->change, 0, count * sizeof(float));
+    if (is_repeat) memset(tissue->change, 0, count * sizeof(float));
     touches_revise(tissue);
     int round = 0;
     do descend(tissue);

@@ -47,6 +47,7 @@ struct Flesh {
     int32_t calm_stages;
     bool is_pinned;
     float shear, lame;
+    float viscosity;      // as a share of the stiffness, over a stage
     double stage_seconds; // over which each stage is implicit
     double inertia;       // force for each metre and kilogram, over that time
     double mass, radius, spacing, reach;
@@ -129,8 +130,9 @@ bool touches_revise(const Tissue *tissue);
 // Finds each element's rotation, and adds the elastic and control forces to `load`.
 WIDE_DECLARE(void, elements_pull, (const Tissue *tissue, const float unstrain[9]));
 
-// Adds the stiffness matrix, as those rotations turn it, times a field.
-WIDE_DECLARE(void, elements_resist, (const Tissue *tissue, const float *field, float *product));
+// Adds a share of the stiffness matrix, as those rotations turn it, times a field.
+WIDE_DECLARE(void, elements_resist,
+             (const Tissue *tissue, const float *field, float share, float *product));
 
 // The whole matrix of a stage, times a field.
 WIDE_DECLARE(void, stage_multiply, (const Tissue *tissue, const float *field, float *product));

@@ -3,6 +3,9 @@
 
 static const double FIRMNESS = 30; // as a multiple of the node's own stiffness
 
+// The body feels a corner's friction at once. Its flesh would give way, and take that over more time.
+static const double MOST_SHEAR = 0.25;
+
 void touches_follow(const Tissue *tissue) {
     Flesh *flesh = tissue->flesh;
     double farthest = 0;
@@ -48,10 +51,12 @@ static void rub(const Tissue *tissue, int first, Vector grip) {
     const Touch *end = tissue->touches + tissue->flesh->touch_count;
     double total = 0, near = tissue->flesh->spacing / 2;
     for (const Touch *touch = tissue->touches + first; touch < end; touch++)
-        total += touch->stiffness * greater(near - touch->gap, 0);
+        total += greater(1 - greater(touch->gap, 0) / near, 0);
+    double most = MOST_SHEAR * tissue->flesh->shear * squared(tissue->flesh->spacing) * total;
+    if (magnitude(grip) > most) grip = scaled(grip, most / magnitude(grip));
     for (const Touch *touch = tissue->touches + first; total > 0 && touch < end; touch++)
         field_add(tissue, tissue->load, touch->node,
-                  scaled(grip, touch->stiffness * greater(near - touch->gap, 0) / total));
+                  scaled(grip, greater(1 - greater(touch->gap, 0) / near, 0) / total));
 }
 
 void touches_find(const Tissue *tissue, const Barriers *barriers) {
