@@ -36,6 +36,7 @@
     X(DeleteVertexArrays, DELETEVERTEXARRAYS)                                                      \
     X(Disable, DISABLE)                                                                            \
     X(DrawArrays, DRAWARRAYS)                                                                      \
+    X(DrawElements, DRAWELEMENTS) \
     X(DrawArraysInstanced, DRAWARRAYSINSTANCED)                                                    \
     X(Enable, ENABLE)                                                                              \
     X(EnableVertexArrayAttrib, ENABLEVERTEXARRAYATTRIB)                                            \
@@ -66,6 +67,7 @@
     X(VertexArrayAttribBinding, VERTEXARRAYATTRIBBINDING)                                          \
     X(VertexArrayAttribFormat, VERTEXARRAYATTRIBFORMAT)                                            \
     X(VertexArrayBindingDivisor, VERTEXARRAYBINDINGDIVISOR)                                        \
+    X(VertexArrayElementBuffer, VERTEXARRAYELEMENTBUFFER) \
     X(VertexArrayVertexBuffer, VERTEXARRAYVERTEXBUFFER)                                            \
     X(Viewport, VIEWPORT)
 // clang-format on

@@ -125,8 +125,7 @@ static void draw_faces(const Layers *layers, Sight sight, const Rect *rects) {
         if (!is_seen(solid, sight) || (rects && rect_is_empty(rects[i]))) continue;
         gl.Uniform4fv(0, 4, solid->placement.col[0].raw);
         gl.Uniform1i(PROGRAM_OWN_UNIFORM, i);
-        gl.BindVertexArray(solid->model.corners.array);
-        gl.DrawArrays(GL_TRIANGLES, 0, solid->model.corners.count);
+        model_draw(&solid->model);
     }
     gl.FrontFace(GL_CW);
     gl.Disable(GL_CULL_FACE);

@@ -6,16 +6,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const float SMOOTH_COSINE = 0.82f; // faces that meet at more than 35 degrees make a crease
+// Faces that meet at more than 35 degrees make a crease. A soft body may bend by 50 without one.
+static const float SMOOTH_COSINE = 0.82f, SOFT_COSINE = 0.64f;
 
 typedef struct {
     vec4s position, normal;
 } Corner;
 
-// The faces around each vertex: those of vertex i are faces[starts[i]] up to faces[starts[i + 1]].
-typedef struct {
-    int *starts, *faces;
-} Fans;
+// What stays while the vertices move, and room to work in.
+struct Joints {
+    // The corners at vertex i are corners[starts[i]] up to corners[starts[i + 1]]. Each face has
+    // three.
+    int *starts, *corners;
+    float cosine;
+    vec3s *units; // the faces' normals
+    Corner *records;
+    uint16_t *indices; // into the records, for each corner
+};
 
 // A corner's bits say on which side of each axis it lies.
 static void shape_box(Skin *skin, const float half[3]) {
@@ -30,18 +37,28 @@ static void shape_box(Skin *skin, const float half[3]) {
             skin->vertices[i][axis] = i >> axis & 1 ? half[axis] : -half[axis];
 }
 
-static Fans find_fans(const Skin *skin) {
+static Joints *find_joints(const Skin *skin) {
     int count = 3 * skin->face_count;
-    Fans fans = {memory_alloc(skin->vertex_count + 1, sizeof(int)),
-                 memory_alloc(count, sizeof(int))};
-    for (int i = 0; i < count; i++) fans.starts[skin->faces[i / 3][i % 3]]++;
-    for (int i = 0; i < skin->vertex_count; i++) fans.starts[i + 1] += fans.starts[i];
-    for (int i = 0; i < count; i++) fans.faces[--fans.starts[skin->faces[i / 3][i % 3]]] = i / 3;
-    return fans;
+    Joints *joints = memory_alloc(1, sizeof *joints);
+    *joints = (Joints){memory_alloc(skin->vertex_count + 1, sizeof(int)),
+                       memory_alloc(count, sizeof(int)),
+                       skin->node_count ? SOFT_COSINE : SMOOTH_COSINE,
+                       memory_alloc(skin->face_count, sizeof(vec3s)),
+                       memory_alloc(count, sizeof(Corner)),
+                       memory_alloc(count, sizeof(uint16_t))};
+    for (int i = 0; i < count; i++) joints->starts[skin->faces[i / 3][i % 3]]++;
+    for (int i = 0; i < skin->vertex_count; i++) joints->starts[i + 1] += joints->starts[i];
+    for (int i = 0; i < count; i++)
+        joints->corners[--joints->starts[skin->faces[i / 3][i % 3]]] = i;
+    return joints;
 }
 
-static bool meet_smoothly(const vec3s *units, int face, int other) {
-    return glms_vec3_dot(units[face], units[other]) > SMOOTH_COSINE;
+static bool meet_smoothly(const Joints *joints, int face, int other) {
+    return glms_vec3_dot(joints->units[face], joints->units[other]) > joints->cosine;
+}
+
+static vec3s unit_of(vec3s vector) {
+    return glms_vec3_scale(vector, 1 / (glms_vec3_norm(vector) + 1e-30f));
 }
 
 static void measure(Model *model) {
@@ -67,53 +84,74 @@ static void measure(Model *model) {
 }
 
 // A closed surface runs along each edge once each way, so the rising half of them is all.
-static void find_edges(Model *model, const Fans *fans, const vec3s *units) {
+static void find_edges(Model *model) {
     const Skin *skin = model->skin;
-    model->edge_count = 0;
+    const Joints *joints = model->joints;
     for (int i = 0; i < 3 * skin->face_count; i++) {
         int face = i / 3, other = face;
         uint16_t from = skin->faces[face][i % 3], to = skin->faces[face][(i + 1) % 3];
         if (from > to) continue;
-        for (int j = fans->starts[from]; j < fans->starts[from + 1]; j++)
-            for (int corner = 0; corner < 3; corner++) {
-                const uint16_t *corners = skin->faces[fans->faces[j]];
-                if (corners[corner] == to && corners[(corner + 1) % 3] == from)
-                    other = fans->faces[j];
-            }
-        model->edges[model->edge_count++] = (ModelEdge){
-            {from, to}, {(uint16_t)face, (uint16_t)other}, !meet_smoothly(units, face, other)};
+        for (int j = joints->starts[from]; j < joints->starts[from + 1]; j++) {
+            int corner = joints->corners[j];
+            if (skin->faces[corner / 3][(corner + 2) % 3] == to) other = corner / 3;
+        }
+        model->edges[model->edge_count++] =
+            (ModelEdge){{from, to}, {(uint16_t)face, (uint16_t)other}, false};
     }
 }
 
-static void upload_corners(Model *model, const Fans *fans, const vec3s *units) {
-    int count = 3 * model->skin->face_count;
-    Corner *corners = memory_alloc(count, sizeof *corners);
-    for (int i = 0; i < count; i++) {
-        int vertex = model->skin->faces[i / 3][i % 3];
-        vec3s normal = GLMS_VEC3_ZERO;
-        for (int j = fans->starts[vertex]; j < fans->starts[vertex + 1]; j++)
-            if (meet_smoothly(units, i / 3, fans->faces[j]))
-                normal = glms_vec3_add(normal, model->normals[fans->faces[j]]);
-        corners[i] =
-            (Corner){glms_vec4(model_vertex(model, vertex), 1),
-                     glms_vec4(glms_vec3_divs(normal, glms_vec3_norm(normal) + 1e-30f), 0)};
+// Adds a record for each normal that the vertex has. Returns the new count.
+static int add_vertex(const Model *model, int vertex, int count) {
+    const Joints *joints = model->joints;
+    const int *first = joints->corners + joints->starts[vertex],
+              *end = joints->corners + joints->starts[vertex + 1];
+    vec3s normal = GLMS_VEC3_ZERO;
+    for (const int *corner = first; corner < end; corner++)
+        normal = glms_vec3_add(normal, model->normals[*corner / 3]);
+    normal = unit_of(normal);
+    // Faces within half the angle of their mean all meet smoothly.
+    float least = 1;
+    for (const int *corner = first; corner < end; corner++)
+        least = glm_min(least, glms_vec3_dot(normal, joints->units[*corner / 3]));
+    bool is_smooth = least > 0 && 2 * least * least - 1 > joints->cosine;
+    for (const int *corner = first; corner < end; corner++) {
+        if (!is_smooth) {
+            normal = GLMS_VEC3_ZERO;
+            for (const int *other = first; other < end; other++)
+                if (meet_smoothly(joints, *corner / 3, *other / 3))
+                    normal = glms_vec3_add(normal, model->normals[*other / 3]);
+            normal = unit_of(normal);
+        }
+        if (!is_smooth || corner == first)
+            joints->records[count++] =
+                (Corner){glms_vec4(model_vertex(model, vertex), 1), glms_vec4(normal, 0)};
+        joints->indices[*corner] = (uint16_t)(count - 1);
     }
-    records_destroy(&model->corners);
-    model->corners = records_create(corners, count, sizeof *corners, false);
-    free(corners);
+    return count;
 }
 
 static void build(Model *model) {
+    const Skin *skin = model->skin;
     measure(model);
-    Fans fans = find_fans(model->skin);
-    vec3s *units = memory_alloc(model->skin->face_count, sizeof *units);
-    for (int i = 0; i < model->skin->face_count; i++)
-        units[i] = glms_vec3_divs(model->normals[i], glms_vec3_norm(model->normals[i]) + 1e-30f);
-    find_edges(model, &fans, units);
-    upload_corners(model, &fans, units);
-    free(units);
-    free(fans.starts);
-    free(fans.faces);
+    if (!model->joints) {
+        model->joints = find_joints(skin);
+        find_edges(model);
+        model->corners = records_create(NULL, 0, sizeof(Corner), false);
+    }
+    const Joints *joints = model->joints;
+    for (int i = 0; i < skin->face_count; i++) joints->units[i] = unit_of(model->normals[i]);
+    for (ModelEdge *edge = model->edges; edge < model->edges + model->edge_count; edge++)
+        edge->is_crease = !meet_smoothly(joints, edge->faces[0], edge->faces[1]);
+    int count = 0;
+    for (int i = 0; i < skin->vertex_count; i++) count = add_vertex(model, i, count);
+    buffer_fill(&model->corners.buffer, joints->records, count * sizeof(Corner));
+    buffer_fill(&model->indices, joints->indices, skin->face_count * sizeof(uint16_t[3]));
+    gl.VertexArrayElementBuffer(model->corners.array, model->indices);
+}
+
+void model_draw(const Model *model) {
+    gl.BindVertexArray(model->corners.array);
+    gl.DrawElements(GL_TRIANGLES, 3 * model->skin->face_count, GL_UNSIGNED_SHORT, NULL);
 }
 
 void model_update(Model *model, const Snapshot *snapshot, int body) {
@@ -134,12 +172,23 @@ void model_update(Model *model, const Snapshot *snapshot, int body) {
                        skin->vertex_count * sizeof *skin->vertices)) {
         return;
     }
-    if (skin) *model->skin = *skin;
+    if (skin && !model->joints) *model->skin = *skin;
+    if (skin)
+        memcpy(model->skin->vertices, skin->vertices, skin->vertex_count * sizeof *skin->vertices);
     build(model);
 }
 
 void model_destroy(Model *model) {
     records_destroy(&model->corners);
+    gl.DeleteBuffers(1, &model->indices);
+    if (model->joints) {
+        free(model->joints->starts);
+        free(model->joints->corners);
+        free(model->joints->units);
+        free(model->joints->records);
+        free(model->joints->indices);
+    }
+    free(model->joints);
     free(model->skin);
     free(model->normals);
     free(model->edges);

@@ -9,20 +9,27 @@ typedef struct {
     bool is_crease;
 } ModelEdge;
 
+typedef struct Joints Joints;
+
 typedef struct {
     Skin *skin;
+    Joints *joints;
     vec3s *normals; // of each face, as long as twice its area
     ModelEdge *edges;
     int edge_count;
     Box bounds;
     float reach;     // from the middle of the bounds
     float fill;      // the share of the bounds' volume that it takes up
-    Records corners; // a position and a normal, three for each face
+    Records corners; // a position and a normal, which faces that meet smoothly share
+    GLuint indices;
 } Model;
 
 // Start from zero. It does nothing until the vertices move.
 void model_update(Model *model, const Snapshot *snapshot, int body);
 void model_destroy(Model *model);
+
+// With the program that is in use.
+void model_draw(const Model *model);
 
 // Lists the edges that an eye at this place in the body's frame sees as sharp: outlines and
 // creases. Returns how many; `edges` has room for them all.

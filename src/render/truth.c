@@ -8,6 +8,7 @@
 #include "render/model.h"
 #include "render/program.h"
 #include "render/stage.h"
+#include "render/warp.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,6 +29,7 @@ typedef struct {
 
 struct Truth {
     mat4s moves[MAX_BODIES]; // from the instant before; not a number for a body that has gone
+    Warp *warps[MAX_BODIES]; // NULL for a rigid body
     mat4s room_move;
     Sights eyes[2];
     Setup setup;
@@ -114,6 +116,7 @@ void truth_destroy(Truth *truth) {
         free(eye->before.is_free);
         free(eye->rise);
     }
+    for (int i = 0; i < MAX_BODIES; i++) warp_destroy(truth->warps[i]);
     target_destroy(&truth->rise);
     gl.DeleteTextures(1, &truth->depth);
     gl.DeleteBuffers(1, &truth->view_buffer);
@@ -195,6 +198,10 @@ bool truth_show(Truth *truth, const Snapshot *snapshot, Error *error) {
         truth->moves[i] =
             glms_mat4_mul(placement_of(&pose), glms_mat4_inv(placement_of(&truth->poses[i])));
         truth->poses[i] = pose;
+        const Skin *skin = snapshot_skin(snapshot, i);
+        if (!skin || !skin->node_count) continue;
+        if (!truth->warps[i]) truth->warps[i] = warp_create(skin);
+        warp_follow(truth->warps[i], skin, placement_of(&pose));
     }
     mat4s pool_to_room = glms_mat4_inv(truth->setup.layout.room_to_pool);
     setup_follow(&truth->setup, snapshot);
@@ -251,6 +258,13 @@ static float disparity_at(const Sights *eye, size_t index) {
            (pixel_of(&eye->now.other_view, point).x - pixel_of(&eye->now.view, point).x);
 }
 
+static vec3s carried(const Truth *truth, int body, vec3s point, size_t index) {
+    vec3s moved = glms_mat4_mulv3(truth->moves[body], point, 1);
+    if (!truth->warps[body] || isnan(moved.x)) return moved;
+    int width = truth->rise.width;
+    return warp_point(truth->warps[body], point, (int)(index % width), (int)(index / width));
+}
+
 // A height field has no parcels to follow, so its points move straight up and down.
 static vec2s flow_at(const Truth *truth, const Sights *eye, size_t index) {
     int label = label_of(eye->before.pixels[index]);
@@ -262,8 +276,7 @@ static vec2s flow_at(const Truth *truth, const Sights *eye, size_t index) {
         moved.y += eye->rise[index];
     if (label == LABEL_SHEET || label == LABEL_BRICK)
         moved = glms_mat4_mulv3(truth->room_move, point, 1);
-    if (label >= LABEL_OBJECTS)
-        moved = glms_mat4_mulv3(truth->moves[label - LABEL_OBJECTS], point, 1);
+    if (label >= LABEL_OBJECTS) moved = carried(truth, label - LABEL_OBJECTS, point, index);
     return glms_vec2_sub(pixel_of(&eye->now.view, moved), pixel_of(&eye->before.view, point));
 }
 
@@ -271,6 +284,8 @@ const void *truth_read(Truth *truth, int index, TruthKind kind) {
     const Sights *eye = &truth->eyes[index];
     size_t count = (size_t)eye->now.target.width * eye->now.target.height;
     float *floats = truth->values;
+    for (int i = 0; kind == TRUTH_FLOW && i < MAX_BODIES; i++)
+        if (truth->warps[i]) warp_face(truth->warps[i], &eye->before.view);
     for (size_t i = 0; i < count; i++) {
         vec4s pixel = eye->now.pixels[i];
         if (kind == TRUTH_DEPTH)

@@ -14,12 +14,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUNDS = 31, CELLS_A_ROUND = 1 << 21 };
+enum { ROUNDS = 31, LONG_ROUNDS = 3, CELLS_A_ROUND = 1 << 21 };
 
 typedef struct Contender Contender;
 struct Contender {
     void (*step)(Contender *self);
-    int cells; // along a side
+    int cells; // along a side; or tetrahedra
+    int steps; // in a round, if they are not to follow from the cells
     bool is_scalar;
     World *world;
     void *memory;
@@ -119,7 +120,8 @@ static Contender *forced_spectral(int cells) {
     Error error;
     if (!solver->plan(&self->settings, &plan, &error)) fail(&error);
     self->memory = memory_alloc(1, plan.bytes);
-    solver->start(self->memory, &self->settings, &(SolverStart){.basin = &basin, .timestep = 1.0 / 180});
+    solver->start(self->memory, &self->settings,
+                  &(SolverStart){.basin = &basin, .timestep = 1.0 / 180});
     return self;
 }
 
@@ -173,8 +175,8 @@ static int by_value(const void *a, const void *b) {
 static double time_a_step(Contender *self) {
     Isa widest = isa_active();
     if (self->is_scalar) isa_select(ISA_SCALAR, &(Error){0});
-    int steps = (int)(CELLS_A_ROUND / squared(self->cells));
-    self->step(self);
+    int steps = self->steps ? self->steps : (int)(CELLS_A_ROUND / squared(self->cells));
+    if (!self->steps) self->step(self);
     double start = clock_thread();
     for (int step = 0; step < steps; step++) self->step(self);
     double seconds = (clock_thread() - start) / steps;
@@ -195,12 +197,13 @@ static int misses;
 // Without a baseline, the contender is set against a millisecond.
 static void race(const char *name, Contender *ours, Contender *baseline, double most) {
     double seconds[2][ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
+    int rounds = ours->steps ? LONG_ROUNDS : ROUNDS;
+    for (int round = 0; round < rounds; round++) {
         seconds[0][round] = time_a_step(ours);
         seconds[1][round] = baseline ? time_a_step(baseline) : 1e-3;
     }
-    for (int who = 0; who < 2; who++) qsort(seconds[who], ROUNDS, sizeof(double), by_value);
-    double own = seconds[0][ROUNDS / 2], other = seconds[1][ROUNDS / 2];
+    for (int who = 0; who < 2; who++) qsort(seconds[who], rounds, sizeof(double), by_value);
+    double own = seconds[0][rounds / 2], other = seconds[1][rounds / 2];
     misses += own > most * other;
     printf("%-44s %5d %10.2f %11.2f %6.2f %7.2f%s\n", name, ours->cells, 1e6 * own, 1e6 * other,
            own / other, most, own > most * other ? "  MISSED" : "");
@@ -260,6 +263,43 @@ static void race_still_fields(int cells) {
     }
 }
 
+// At 60 steps a second, and never at rest: a jelly is dropped anew in each round, and the beam of
+// the validation swings undamped.
+static Contender *soft_body(bool is_beam, int tetrahedra) {
+    Contender *self = contender(step_and_read, "none", tetrahedra);
+    self->steps = 30;
+    self->settings.dynamics.grid[0] = self->settings.dynamics.grid[1] = 64;
+    self->settings.pool.size[0] = 2;
+    BodySettings *body = add_ball(&self->settings, "jelly");
+    body->soft = true;
+    body->density = 1000;
+    body->softness = (Softness){1e5, 0.3, 8, tetrahedra, .steps_per_second = 60};
+    body->radius = 0.05;
+    body->drop = (Drop){.height = 0.05, .every = 0.5};
+    if (is_beam) {
+        body->shape = SHAPE_BOX;
+        memcpy(body->size, (double[]){1, 0.1, 0.1}, sizeof body->size);
+        body->position[1] = 0.5;
+        body->dropped = false;
+        body->softness =
+            (Softness){1e8, 0.3, 0, tetrahedra, 60, {{-1, -1, -1}, {-0.5, 1, 1}}, true};
+    }
+    Error error;
+    if (!(self->world = world_create(&self->settings, NULL, &error))) fail(&error);
+    return self;
+}
+
+static void race_soft_body(bool is_beam) {
+    char names[3][64];
+    const char *against[] = {"1 ms", "its scalar build", "a tenth as many"};
+    for (int i = 0; i < 3; i++)
+        snprintf(names[i], sizeof names[i], "soft %s against %s", is_beam ? "beam" : "ball",
+                 against[i]);
+    RACE(names[0], soft_body(is_beam, 5000), NULL, 1000.0 / 60);
+    RACE(names[1], soft_body(is_beam, 5000), scalar(soft_body(is_beam, 5000)), 1.0 / 3);
+    RACE(names[2], soft_body(is_beam, 50000), soft_body(is_beam, 5000), 15);
+}
+
 int main(int count, char **words) {
     if (count > 1) wanted = words[1];
     printf("One core with %s; the median of %d rounds.\n%-44s %5s %10s %11s %6s %7s\n",
@@ -270,5 +310,7 @@ int main(int count, char **words) {
     RACE("100,000 wave_particles against 1 ms", many_particles(100000), NULL, 1);
     for (int i = 0; i < COUNT_OF(sizes); i++) race_targets(sizes[i]);
     for (int i = 0; i < COUNT_OF(sizes); i++) race_still_fields(sizes[i]);
+    race_soft_body(false);
+    race_soft_body(true);
     return misses > 0;
 }

@@ -62,6 +62,9 @@ bool softness_plan(const WorldSettings *settings, const BodySettings *own, BodyS
     if (own->softness.pinned && own->cartoon)
         return refuse(own, "cartoon",
                       "a pinned object cannot squash and stretch; set soft.pin to null", error);
+    if (own->sizes.count)
+        return refuse(own, "sizes", "a soft object has one size at rest; remove this or soft",
+                      error);
     int tetrahedra = 0;
     for (const BodySettings *body = settings->bodies; body <= own; body++)
         tetrahedra += body->soft ? body->softness.tetrahedra : 0;
@@ -170,7 +173,7 @@ static void feel_liquid(Influences *influences, const Vicinity *vicinity, Vector
     influences->liquid.density = settings->liquid.density;
     influences->liquid.gravity = matrix_undo(&vicinity->axes, gravity);
     influences->liquid.flow = matrix_undo(&vicinity->axes, minus(flow, velocity));
-    influences->liquid.pressure = -settings->liquid.density * gravity.y * depth;
+    influences->liquid.depth = depth;
 }
 
 void softness_advance(const Instant *now, int index) {

@@ -159,6 +159,7 @@ bool flesh_build(Flesh *flesh, const BodySettings *body, const Form *form, const
                      .counts = {lattice.node_count, lattice.cell_count, hide->vertex_count},
                      .stride = padded(lattice.node_count),
                      .is_pinned = body->softness.pinned,
+                     .density = body->density,
                      .radius = form_radius(form),
                      .spacing = 2 * form->half.x / lattice.sides[0]};
     set_material(flesh, body, form, steps_per_second);

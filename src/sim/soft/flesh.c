@@ -14,6 +14,7 @@ static const double LEAP = 0.1; // a change of target that takes a second Newton
 // Pressure where the liquid meets it, as a share of rho u^2 / 2: when it is under, and on its way
 // in.
 static const double STAGNATION = 1, SLAMMING = 3;
+static const double HARDEST_RAM = 1.2; // of the shear modulus
 
 double flesh_stage_end(int64_t stage, int steps_per_second) {
     int64_t step = stage / 2;
@@ -69,21 +70,23 @@ static void add_inertial_loads(const Tissue *tissue, const Influences *influence
     }
 }
 
-// The pressure that is the same all round is left out, so depth does not shrink the body.
-static void add_pressure(const Tissue *tissue, const Influences *influences) {
+// Buoyancy acts on the wet volume, as it would on a solid that depth cannot shrink. The flow
+// presses on the side that meets it, but no harder than a linear solid can bear without buckling.
+static void add_liquid_loads(const Tissue *tissue, const Influences *influences) {
     const Flesh *flesh = tissue->flesh;
-    double density = influences->liquid.density, middle = influences->liquid.pressure;
-    Vector gradient = scaled(influences->liquid.gravity, density);
-    double span = magnitude(gradient) * flesh->radius, all_round = greater(middle - span, 0);
-    double entering = span > 0 ? clamped(0.5 - middle / (2 * span), 0, 1) : 0;
+    double density = influences->liquid.density, depth = influences->liquid.depth;
+    Vector down = direction_of(influences->liquid.gravity), flow = influences->liquid.flow;
+    double entering = clamped(0.5 - depth / (2 * flesh->radius), 0, 1);
     double ram = density / 2 * (STAGNATION + entering * (SLAMMING - STAGNATION));
+    ram /= 1 + ram * dot(flow, flow) / (HARDEST_RAM * flesh->shear);
+    Vector lift = scaled(influences->liquid.gravity, -density / flesh->density);
     for (int i = 0; i < flesh->counts.nodes; i++) {
+        double wet = clamped(0.5 + (depth + dot(down, place_of(tissue, i))) / flesh->spacing, 0, 1);
         Vector area = field_at(tissue, tissue->areas, i);
-        double still = middle + dot(gradient, place_of(tissue, i)), pressure = -all_round;
-        double into = lesser(dot(influences->liquid.flow, direction_of(area)), 0);
-        // Beyond its modulus, a linear solid would turn inside out.
-        if (still > 0) pressure += still + lesser(ram * squared(into), flesh->shear);
-        field_add(tissue, tissue->load, i, scaled(area, -pressure));
+        double into = lesser(dot(flow, area), 0);
+        double pressure = into < 0 ? ram * squared(into) / dot(area, area) : 0;
+        field_add(tissue, tissue->load, i,
+                  scaled(plus_scaled(scaled(lift, tissue->masses[i]), area, -pressure), wet));
     }
 }
 
@@ -108,7 +111,7 @@ static double solve(const Tissue *tissue, const Influences *influences, bool is_
     const Flesh *flesh = tissue->flesh;
     memset(tissue->load, 0, flesh->stride * sizeof(float[3]));
     if (flesh->is_pinned || magnitude(influences->spin) > 0) add_inertial_loads(tissue, influences);
-    if (influences->liquid.density > 0) add_pressure(tissue, influences);
+    if (influences->liquid.density > 0) add_liquid_loads(tissue, influences);
     touches_find(tissue, &influences->barriers);
     tissue_pull(tissue);
     double energy = WIDE_CALL(stage_solve)(tissue, is_repeat);

@@ -26,7 +26,7 @@ typedef struct {
     struct {
         double density; // 0 if it is dry
         Vector gravity, flow;
-        double pressure; // hydrostatic, at the origin; below 0 above the surface
+        double depth; // of the origin; below 0 above the surface
     } liquid;
     bool is_steady; // nothing has changed since the stage before
 } Influences;

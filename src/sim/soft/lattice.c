@@ -9,6 +9,8 @@ enum { LEAST_LAYERS = 2, MESH_NODES_A_CELL = 3, MOST_SITES_A_CELL = 64 };
 
 // Lighter cells would be too limp to carry the skin.
 static const double LEAST_FILL = 0.1;
+// Of a sphere's core, which leaves its outer cells about as thick at the corners as at the sides.
+static const double CORE_SCALE = 0.75;
 
 static double wanted_cells(const BodySettings *body) {
     return (double)body->softness.tetrahedra / CELL_TETRAHEDRA;
@@ -57,14 +59,16 @@ Vector lattice_coordinates(const Lattice *lattice, Vector point) {
                      cell_size(lattice));
 }
 
+// Each layer of the box becomes a shell, from a cube at the core to the sphere itself.
 Vector lattice_bend(const Form *form, Vector point) {
-    if (form->shape != SHAPE_SPHERE) return point;
-    Vector squares = scaled(each_times(point, point), 1 / squared(form->reach));
+    double layer = largest_part(each_absolute(point));
+    if (form->shape != SHAPE_SPHERE || layer == 0) return point;
+    Vector squares = scaled(each_times(point, point), 1 / squared(layer)), round = point;
     for (int axis = 0; axis < 3; axis++) {
         double a = squares.at[(axis + 1) % 3], b = squares.at[(axis + 2) % 3];
-        point.at[axis] *= sqrt(1 - (a + b) / 2 + a * b / 3);
+        round.at[axis] *= sqrt(1 - (a + b) / 2 + a * b / 3);
     }
-    return point;
+    return between(round, scaled(point, CORE_SCALE), 1 - layer / form->reach);
 }
 
 static int *node_slot(const Lattice *lattice, Site site) {

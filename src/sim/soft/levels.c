@@ -9,6 +9,8 @@
 
 // Added to the coarsest diagonal, so that rounding cannot spoil a very stiff body's matrix.
 static const double SAFETY = 1e-5;
+// Where inertia rules, every level mends the same error, so the coarser ones count for less.
+static const float MIDDLE_WEIGHT = 0.4f, COARSEST_WEIGHT = 0.6f;
 
 // Adds a level above the last. `counts` are the sites along each axis, and become the new level's.
 static void coarsen(const Tissue *tissue, Site *sites, int counts[3]) {
@@ -88,7 +90,7 @@ static void find_diagonal(const Tissue *tissue, const Site *sites, int level) {
         for (int i = starts[level]; i < starts[level + 1]; i++) {
             float stiffness = tissue->sums[i][axis];
             if (color_of(sites[i], 2) != color || !(stiffness > 0)) continue;
-            tissue->compliances[i][axis] = 1 / stiffness;
+            tissue->compliances[i][axis] = (level ? MIDDLE_WEIGHT : 1) / stiffness;
             if (level == 0) tissue->diagonal[i] += stiffness / 3;
         }
     }
@@ -130,7 +132,7 @@ static void find_coarsest(const Tissue *tissue, const Site *sites) {
     }
     invert(matrix, size);
     for (int i = 0; i < size; i++) {
-        tissue->compliances[first + i / 3][i % 3] = 1;
+        tissue->compliances[first + i / 3][i % 3] = COARSEST_WEIGHT;
         for (int j = 0; j < size; j++)
             tissue->coarsest[(i + i / 3) * COARSEST_ROW + j + j / 3] = (float)matrix[i * size + j];
     }

@@ -6,6 +6,7 @@
 enum { MOST_ITERATIONS = 200, MOST_CONTACT_ROUNDS = 6, PARTS = BATCH / WIDE_LANES };
 
 static const double TOLERANCE = 0.02; // of the first guess's error, by energy
+static const double LATER_ROUNDS = 3; // each revision of the contacts is solved this much further
 
 // Terms are added in the same order whatever the width.
 typedef struct {
@@ -181,26 +182,27 @@ static void find_residual(const Tissue *tissue) {
                       scaled(vector_from_floats(touch->normal), -touch->stiffness * touch->gap));
 }
 
-// Improves `change`.
-static void descend(const Tissue *tissue) {
+// Improves `change` until its error is `enough`, or at least by the tolerance. Returns that error.
+static double descend(const Tissue *tissue, double enough) {
     int count = 3 * tissue->flesh->stride;
     float *residual = tissue->residual, *direction = tissue->direction, *product = tissue->product;
-    double enough = 0, before = 0;
+    double before = 0;
     find_residual(tissue);
     for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
         constrain(tissue, residual, true);
         precondition(tissue, residual, product);
         double energy = inner(residual, product, count);
-        if (iteration == 0) enough = squared(TOLERANCE) * energy + tissue->flesh->least_energy;
-        if (!(energy > enough)) return;
+        if (iteration == 0) enough = greater(enough, squared(TOLERANCE) * energy);
+        if (!(energy > enough)) break;
         combine(direction, product, direction, iteration ? energy / before : 0, count);
         before = energy;
         WIDE(stage_multiply)(tissue, direction, product);
         double curvature = inner(direction, product, count);
-        if (!(curvature > 0)) return;
+        if (!(curvature > 0)) break;
         combine(tissue->change, tissue->change, direction, energy / curvature, count);
         combine(residual, residual, product, -energy / curvature, count);
     }
+    return enough;
 }
 
 // The first guess is that the nodes coast. Their inertia and viscosity join the load.
@@ -231,7 +233,8 @@ double WIDE(stage_solve)(const Tissue *tissue, bool is_repeat) {
     if (is_repeat) memset(tissue->change, 0, count * sizeof(float));
     touches_revise(tissue);
     int round = 0;
-    do descend(tissue);
+    double enough = flesh->least_energy;
+    do enough = greater(descend(tissue, enough) / LATER_ROUNDS, flesh->least_energy);
     while (++round < MOST_CONTACT_ROUNDS && touches_revise(tissue));
 
     float rate = (float)(1 / flesh->stage_seconds);

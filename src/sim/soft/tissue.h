@@ -50,7 +50,7 @@ struct Flesh {
     float viscosity;      // as a share of the stiffness, over a stage
     double stage_seconds; // over which each stage is implicit
     double inertia;       // force for each metre and kilogram, over that time
-    double mass, radius, spacing, reach;
+    double density, mass, radius, spacing, reach;
     Vector center;
     Matrix spread;       // of its mass, about the centre
     Matrix target;       // as in Influences
