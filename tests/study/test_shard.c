@@ -85,6 +85,17 @@ static void a_dear_simulation_gets_a_shard_to_itself(void **state) {
     release(made);
 }
 
+static void particles_and_soft_bodies_count_for_their_simulation(void **state) {
+    (void)state;
+    Split made = split("{" SMALL "\"factors\": {\"kind\": {\"rigid\": {" BALL "\"seed\": 1},"
+                       "\"soft\": {\"objects\": {\"ball\": {\"soft\": {\"tetrahedra\": 20000}}}},"
+                       "\"still\": {}, \"particles\": {\"dynamics\": \"sph\"}, \"again\": {" BALL
+                       "\"seed\": 2}}}}",
+                       3);
+    assert_memory_equal(made.shard_of, ((int[]){3, 2, 3, 1, 3}), 5 * sizeof(int));
+    release(made);
+}
+
 static void a_dear_simulation_is_not_run_again_for_its_many_looks(void **state) {
     (void)state;
     Split made =
@@ -127,6 +138,7 @@ int main(void) {
         cmocka_unit_test(looks_stay_with_their_simulation),
         cmocka_unit_test(one_simulation_with_many_looks_is_divided),
         cmocka_unit_test(a_dear_simulation_gets_a_shard_to_itself),
+        cmocka_unit_test(particles_and_soft_bodies_count_for_their_simulation),
         cmocka_unit_test(a_dear_simulation_is_not_run_again_for_its_many_looks),
         cmocka_unit_test(pairs_go_with_their_dear_simulation),
         cmocka_unit_test(pairs_of_like_simulations_are_spread_evenly),
