@@ -18,11 +18,11 @@ enum { CROWD_SIDE = 4, LEAST_CROWD = 8, REACH = 5, LEAST_ROOM = 1 << 21, ROOM_A_
 enum { COUNT, VOTES, WIDE_COUNT, WIDE_VOTES, SCRATCH, DISCORD };
 
 static const float NARROW[] = {0.25f, 0.5f, 0.25f};
-// A Hann window, which makes the whole blur twice as wide.
+// A Hann window, which makes the whole blur 2.3 times as wide.
 static const float BROAD[] = {0.0190983f, 0.0690983f, 0.1309017f, 0.1809017f, 0.2f,
                               0.1809017f, 0.1309017f, 0.0690983f, 0.0190983f};
 // The mean squares of detail of which half is kept.
-static const float GRAIN = 0.0015f, LEVEL_GRAIN = 0.0005f;
+static const float GRAIN = 0.0012f, LEVEL_GRAIN = 0.0002f;
 static const float FIRST_VOTE = 0.6f, FULL_VOTE = 1.4f; // from a solid
 
 void bulk_destroy(Bulk *bulk) {

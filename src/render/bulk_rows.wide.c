@@ -46,8 +46,8 @@ void WIDE(bulk_split_level)(float *broad, const float *broad_votes, float *level
 
 void WIDE(bulk_split)(float *narrow, float *narrow_votes, float *broad, int count) {
     for (int i = 0; i < count; i += WIDE_LANES) {
-        // The edge of a normal distribution, made half as wide, to within 0.005.
-        Wide t = within((wide_load(broad + i) - 0.5f) * (1 / 0.47f), -1, 1), squared = t * t;
+        // The edge of a normal distribution, narrowed as the broad blur widens it.
+        Wide t = within((wide_load(broad + i) - 0.5f) * (1 / 0.41f), -1, 1), squared = t * t;
         Wide flat = 0.5f + t * (15 + squared * (3 * squared - 10)) * (1.f / 16);
         Wide votes = wide_load(narrow_votes + i);
         Wide detail = (wide_min(wide_load(narrow + i), votes) - flat * votes) / (votes + 0.03f);

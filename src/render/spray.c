@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-static const float COVERED = 0.57f, BARE = 0.42f; // the bulk's fill at a particle
+static const float COVERED = 0.62f, BARE = 0.48f; // a stray's cover
 static const float PEAK = 0.76f;                  // the fill that blobs make up at their centres
 static const float WIDTH = 2, LEAST_STEPS_WIDE = 2.7f, MOST_STRETCH = 3;
 static const float LINE_WIDTH = 1.65f; // of the blobs that make a tube of section 1
@@ -36,6 +36,17 @@ static inline float weight_of(const Blob *blob, vec3s offset) {
     return left > 0 ? left * left * left : 0;
 }
 
+static float cover_at(const Bulk *bulk, vec3s point, float fill) {
+    vec3s slope;
+    for (int axis = 0; axis < 3; axis++) {
+        vec3s half = GLMS_VEC3_ZERO;
+        half.raw[axis] = 0.5f;
+        slope.raw[axis] =
+            bulk_at(bulk, glms_vec3_add(point, half)) - bulk_at(bulk, glms_vec3_sub(point, half));
+    }
+    return fill + glms_vec3_norm(slope) / 2;
+}
+
 static void find_strays(Spray *spray, const Swarm *swarm, const Bulk *bulk) {
     const float *velocities = snapshot_particles(swarm->snapshot).velocities;
     spray->strays.count = 0;
@@ -44,10 +55,12 @@ static void find_strays(Spray *spray, const Swarm *swarm, const Bulk *bulk) {
         Member member = swarm->members.items[i];
         float fill = bulk_at(bulk, member.point);
         if (fill >= COVERED) continue;
+        float cover = cover_at(bulk, member.point, fill);
+        if (cover >= COVERED) continue;
         const float *velocity = velocities + 3 * member.slot;
         cells_put(&spray->cells, place_of(member.point, 1 / CELL), spray->strays.count);
-        *GROW(spray->strays) =
-            (Stray){member.point, {{velocity[0], velocity[1], velocity[2]}}, fill, member.slot};
+        *GROW(spray->strays) = (Stray){
+            member.point, {{velocity[0], velocity[1], velocity[2]}}, fill, cover, member.slot};
     }
     cells_sort(&spray->cells);
 }
@@ -98,7 +111,7 @@ static Company company_of(const Spray *spray, const Blob *blob) {
 static Blob longest_blob(const Stray *stray, float spacing) {
     float speed = glms_vec3_norm(stray->velocity);
     float stretch = glm_clamp(speed / (2.5f * sqrtf(GRAVITY * spacing)), 1, MOST_STRETCH);
-    stretch = glm_lerp(stretch, 1, glm_smoothstep(0.25f, BARE + 0.1f, stray->fill));
+    stretch = glm_lerp(stretch, 1, glm_smoothstep(0.25f, BARE, stray->fill));
     return (Blob){.center = stray->point,
                   .axis = stretch > 1 ? glms_vec3_divs(stray->velocity, speed) : GLMS_YUP,
                   .width = WIDTH,
@@ -127,7 +140,7 @@ static float add_blob(Spray *spray, const Stray *stray, float spacing, float ste
                  (VOLUME_SUM * blob.width * blob.width * blob.length);
     blob.strength = glm_min((PEAK - stray->fill) / company.all, most) * joined;
     float made = stray->fill + blob.strength * company.all;
-    blob.strength *= 1 - glm_smoothstep(BARE, COVERED, stray->fill);
+    blob.strength *= 1 - glm_smoothstep(BARE, COVERED, stray->cover);
     *GROW(spray->blobs) = blob;
     return made;
 }
@@ -137,7 +150,7 @@ static void add_ball(const Swarm *swarm, const Stray *stray, float fill, LiquidM
     float chance = (float)((uint32_t)stray->slot * 0x9e3779b1u >> 16) / 0x10000;
     float radius = glm_lerp(LEAST_BALL, BALL, chance * chance) *
                    (1 - glm_smoothstep(0.55f, 0.7f, fill)) *
-                   (1 - glm_smoothstep(BARE - 0.1f, COVERED - 0.1f, stray->fill));
+                   (1 - glm_smoothstep(BARE, COVERED, stray->cover));
     if (radius > 0)
         *GROW(mesh->drops) = (Drop){swarm_in_pool(swarm, stray->point), radius * swarm->spacing};
 }

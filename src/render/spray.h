@@ -13,7 +13,8 @@ typedef struct {
 
 typedef struct {
     vec3s point, velocity;
-    float fill; // of the bulk
+    float fill;  // of the bulk
+    float cover; // the same, half a spacing further into it
     int slot;
 } Stray;
 

@@ -94,12 +94,40 @@ float past_bodies(Sight sight, vec2 pixel) {
     return share;
 }
 
-// `inward` is the normal where the ray leaves, and `gap` how far it goes on from there.
-vec3 lens_light(Facet facet, Patch around, vec3 ray, vec3 inward, float thickness, float gap, vec3 left) {
+// Where the rays of a square leave the liquid.
+struct Exits {
+    vec4 thickness, normal_bits;
+    float gap;      // how far they go on from there
+    float openness; // 0 if the liquid is as good as deep
+    float bending; // less than 1 where the picture has the near wall in place of what the ray would reach
+    vec3 left; // of the light, by absorption
+};
+
+Exits exits_of(vec4 thickness, vec4 normal_bits, vec4 weights, float beyond, vec3 middle, vec3 through) {
+    float distance = length(middle - eye), mean = dot(thickness, weights), soft = CLOSED_GAP * distance;
+    vec3 ray = (middle - eye) / distance;
+    // A container's floor may lie between the liquid and the pool's.
+    float to_basin = basin_distance(middle, ray) + VESSELS * soft;
+    float gap = min(1. / (max(beyond, 1e-9) * dot(ray, view_forward())) - distance, to_basin) - mean;
+    gap = max(gap, max(middle.y + ray.y * mean - rim_top, 0.));
+    float openness = smoothstep(0., min(soft, mean + 4. * distance * pixel_angle), gap);
+    vec3 reached = middle + through * mean;
+#if OVER_DEEP && !VESSELS
+    // The straight ray may leave where the refracted one dives under.
+    float sunk = surface_at(reached.xz).z - reached.y, below_rim = rim_top - middle.y - through.y * basin_distance(middle, through);
+    openness *= 1. - smoothstep(0., .5 * soft, min(min(sunk, below_rim), mean));
+#endif
+    float bending = OPEN != 0 ? 1. : in_view(reached, soft);
+    return Exits(thickness, normal_bits, gap, openness, bending * bending, exp(-mean * absorption));
+}
+
+vec3 lens_light(Facet facet, Patch around, vec3 ray, Exits exits, int index) {
+    vec3 inward = peeled_normal(exits.normal_bits[index]);
+    float thickness = exits.thickness[index];
     // Each face turns the ray as a thin prism would, so parallel ones leave it straight.
     vec3 turn = REFRACTION * (refractive_index - 1.) * (inward - facet.normal);
     turn -= ray * dot(ray, turn);
-    vec3 way = facet.point + facet.through * thickness + (ray + turn) * min(gap, LENS_REACH * thickness) - eye;
+    vec3 way = facet.point - eye + exits.bending * (facet.through * thickness + (ray + turn) * min(exits.gap, LENS_REACH * thickness));
     vec3 aside = way * (1. / dot(way, view_forward())) - ray_corner;
     vec2 place = vec2(dot(aside, ray_right), dot(aside, ray_down)) * (1. / (pixel_angle * pixel_angle * vec2(view_width, view_height)));
     vec3 light = from_srgb(textureLod(behind, place, 0.).rgb);
@@ -108,25 +136,7 @@ vec3 lens_light(Facet facet, Patch around, vec3 ray, vec3 inward, float thicknes
     float mirrored = .03 + .7 * smoothstep(.25, 1.3, dot(turn, turn) * (1. / (refractive_index - .999)));
     light = mix(light, .35 * around.lit.mirrored_solid + .35 * room_radiance(reflect(facet.through, inward), around.blur + .1), mirrored);
 #endif
-    return mix(light * left, liquid_color * facet.diffuse, haze_along(thickness));
-}
-
-// Where the rays of a square leave the liquid.
-struct Exits {
-    vec4 thickness, normal_bits;
-    float gap, openness;
-    vec3 left; // of the light, by absorption
-};
-
-Exits exits_of(vec4 thickness, vec4 normal_bits, vec4 weights, float beyond, vec3 middle) {
-    float distance = length(middle - eye), mean = dot(thickness, weights);
-    vec3 ray = (middle - eye) / distance;
-    // A container's floor may lie between the liquid and the pool's.
-    float to_basin = basin_distance(middle, ray) + VESSELS * CLOSED_GAP * distance;
-    float gap = min(1. / (max(beyond, 1e-9) * dot(ray, view_forward())) - distance, to_basin) - mean;
-    gap = max(gap, max(middle.y + ray.y * mean - rim_top, 0.));
-    float openness = smoothstep(0., min(CLOSED_GAP * distance, mean + 4. * distance * pixel_angle), gap);
-    return Exits(thickness, normal_bits, gap, openness, exp(-mean * absorption));
+    return mix(light * exits.left, liquid_color * facet.diffuse, haze_along(thickness));
 }
 #else
 #define Exits float
@@ -135,7 +145,7 @@ Exits exits_of(vec4 thickness, vec4 normal_bits, vec4 weights, float beyond, vec
 uint code_of(Sight sight, Patch around, Exits exits, int index, vec2 pixel, float share) {
     Facet facet = lit_facet(sight.facet, around);
 #ifdef LOOSE
-    vec3 inner = lens_light(facet, around, sight.ray, peeled_normal(exits.normal_bits[index]), exits.thickness[index], exits.gap, exits.left);
+    vec3 inner = lens_light(facet, around, sight.ray, exits, index);
 #if OVER_DEEP
     inner = mix(inner_light(facet, around), inner, exits.openness);
 #endif
@@ -152,23 +162,27 @@ void main() {
 #ifdef LOOSE
     vec4 exit_nearness = square_texel(3.), exit_bits = square_texel(4.);
 #endif
-    // A pixel beside the liquid takes part in the differences, so it needs a place.
     vec4 present = vec4(greaterThan(nearness, vec4(0))), weights = present * (1. / (dot(present, vec4(1)) + 1e-9));
+    // A pixel beside the layer takes part in the differences, so it copies a neighbour.
+    normal_bits = mix(normal_bits.yxwz, normal_bits, greaterThan(nearness, vec4(0)));
+    normal_bits = mix(normal_bits.zwxy, normal_bits, greaterThan(nearness + nearness.yxwz, vec4(0)));
     nearness += (1. - present) * (dot(nearness, weights) + 1e-9);
     mat4x2 pixels = mat4x2(head.xy + .5, head.xy + vec2(1.5, .5), head.xy + vec2(.5, 1.5), head.xy + 1.5);
 #define SIGHT_OF(i) sight_of(pixels[i], nearness[i], normal_bits[i])
     Sight a = SIGHT_OF(0), b = SIGHT_OF(1), c = SIGHT_OF(2), d = SIGHT_OF(3);
 #define MEAN(member) (mat4x3(a.facet.member, b.facet.member, c.facet.member, d.facet.member) * weights)
-    vec3 middle = MEAN(point);
+    vec3 middle = MEAN(point), through = normalize(MEAN(through) + 1e-9);
 #if CLEAR
     liquid_level = middle.y;
 #endif
-    Patch around = patch_at(middle, normalize(MEAN(mirrored) + 1e-9), normalize(MEAN(through) + 1e-9),
+    Patch around = patch_at(middle, normalize(MEAN(mirrored) + 1e-9), through,
                             change(a.facet, b.facet, c.facet, d.facet, 1.), change(a.facet, c.facet, b.facet, d.facet, 1.));
+    // On an outline the normal turns fast, with no neighbour to tell.
+    around.blur += dot(1. - present, vec4(.5)) * min(a.facet.reflectance + d.facet.reflectance, .5);
     vec4 shares = present * shares_in_view(a, b, c, d, middle);
 #ifdef LOOSE
     vec4 thickness = vec4(a.distance, b.distance, c.distance, d.distance) * max(nearness / max(exit_nearness, 1e-9) - 1., 0.);
-    Exits exits = exits_of(present * thickness, exit_bits, weights, head.z, middle);
+    Exits exits = exits_of(present * thickness, exit_bits, weights, head.z, middle, through);
 #else
     Exits exits = 0.;
 #endif
