@@ -24,6 +24,10 @@ WIDE_INLINE void store3(float *const arrays[3], int index, Wide3 value) {
     EACH_AXIS wide_store(arrays[axis] + index, value.at[axis]);
 }
 
+WIDE_INLINE void add_to(float *sum, Wide value) {
+    wide_store(sum, wide_load(sum) + value);
+}
+
 WIDE_INLINE Wide dot3(Wide3 a, Wide3 b) {
     return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
 }
@@ -58,8 +62,7 @@ typedef struct {
 } Tally;
 
 WIDE_INLINE void tally_add(Tally *tally, int index, Wide value) {
-    float *lanes = tally->lanes + index % CLUSTER;
-    wide_store(lanes, wide_load(lanes) + value);
+    add_to(tally->lanes + index % CLUSTER, value);
 }
 
 static inline double tally_total(const Tally *tally) {

@@ -23,6 +23,7 @@ enum {
     BLOCK_CONTACTS = 2 * BLOCK,
 };
 
+
 #define REACH 2.0F
 #define WALL_REACH 1.25F
 #define WALL_MARGIN 0.2F // no particle comes nearer to a solid
@@ -116,6 +117,7 @@ typedef struct {
     float *relief;   // what its own motion takes from that
     float *stiffness, *momentum;
     float *pressure_quads, *velocity_quads;
+float *stress_quads[2];
     float inertia, gain; // of this iteration
 
     // For implicit viscosity, or NULL.
@@ -126,7 +128,8 @@ typedef struct {
 // A block's sums over neighbours and solids.
 typedef struct {
     float density[BLOCK], squares[BLOCK];
-    float slope[3][BLOCK], pull[3][BLOCK];
+    float spread[6][BLOCK]; // xx, yy and zz; yz, zx and xy
+float slope[3][BLOCK], pull[3][BLOCK];
     float wall[BLOCK], push[3][BLOCK], flux[BLOCK];
     float drag[BLOCK], dragging[3][BLOCK]; // the second is times the solids' velocities
 } Sums;
@@ -165,6 +168,7 @@ int solve_pressure(Step *step);
 // Tasks for team_for, given a Step.
 WIDE_DECLARE(void, sph_find_keys, (const void *shared, int block));
 WIDE_DECLARE(void, sph_prepare, (const void *shared, int block));
+WIDE_DECLARE(void, sph_unjam, (const void *shared, int block));
 WIDE_DECLARE(void, sph_warm, (const void *shared, int block));
 WIDE_DECLARE(void, sph_accelerate, (const void *shared, int block));
 WIDE_DECLARE(void, sph_press, (const void *shared, int block));
@@ -174,6 +178,7 @@ WIDE_DECLARE(void, sph_viscous_apply, (const void *shared, int block));
 WIDE_DECLARE(void, sph_viscous_descend, (const void *shared, int block));
 WIDE_DECLARE(void, sph_viscous_turn, (const void *shared, int block));
 
+WIDE_DECLARE(void, sph_find_stress, (const Step *step, int block, const Sums *sums));
 WIDE_DECLARE(void, sph_find_neighbours, (const Step *step, int block, Sums *sums));
 
 // A wall stands in for the particles behind it. These give its share of a particle's density and
