@@ -7,8 +7,8 @@
 typedef struct {
     double volume;     // or a little more
     double top, depth; // its highest y; of the deepest liquid that lies still
-    double thinnest; // of the sides of the pool or the block
- double fall;       // the height from which a block collapses, or 0
+    double thinnest;   // of the sides of the pool or the block
+    double fall;       // the height from which a block collapses, or 0
     double slots;      // for particles of the spacing given, if that is above 0
 } FillPlan;
 

@@ -9,7 +9,6 @@
 
 enum { RELAXING_STEPS = 60, SETTLING_STEPS = 120 };
 
-
 static const float WARMTH = 0.7F;
 // What a step then finds is up to twice this, since particles do not move in straight lines.
 static const double TOLERANCE = 0.0003;
@@ -149,7 +148,9 @@ static size_t lay_out(Fluid *fluid, const FluidModel *model, const Constants *is
     take_vectors(&arena, step->drift);
     step->pressure_quads = take(&arena, arena.length, sizeof(float[4]));
     step->velocity_quads = take(&arena, arena.length, sizeof(float[4]));
-    for (int i = 0; i < 2; i++) step->stress_quads[i] = take(&arena, arena.length, sizeof(float[4])); step->columns = take(&arena, (size_t)is->rows * is->slabs + 1, sizeof(Column));
+    for (int i = 0; i < 2; i++)
+        step->stress_quads[i] = take(&arena, arena.length, sizeof(float[4]));
+    step->columns = take(&arena, (size_t)is->rows * is->slabs + 1, sizeof(Column));
     step->results = take(&arena, blocks, sizeof(BlockResult));
     step->lists = take(&arena, blocks * (BLOCK / CLUSTER), sizeof(List));
     step->neighbours = take(&arena, blocks * BLOCK_NEIGHBOURS, sizeof(int32_t));
@@ -319,7 +320,8 @@ static void advance(Fluid *fluid, Vector gravity, FluidSolid *given, int solid_c
     if (blocks > 0) {
         team_for(blocks, WIDE_CALL(sph_prepare), &step);
         fluid->report.compression = step_sum(&step, 0) / step.count;
-        team_for(blocks, WIDE_CALL(sph_unjam), &step); if (step.drag) fluid->report.viscous_iterations = solve_viscosity(&step);
+        team_for(blocks, WIDE_CALL(sph_unjam), &step);
+        if (step.drag) fluid->report.viscous_iterations = solve_viscosity(&step);
         solids_weigh(&step);
         step.warmth = WARMTH;
         if (step.drag) team_for(blocks, WIDE_CALL(sph_warm), &step);

@@ -42,6 +42,7 @@ void jet_emit(Fluid *fluid, const FaucetSettings *faucet, double spacing, double
         double age = to - faucet->start - ((double)i + 0.5) * cubed(spacing) / faucet_rate(faucet);
         Vector place = plus_scaled(vector_from(faucet->position), velocity, age);
         place = plus_scaled(place, across, radius * portable_cos(angle));
-        fluid_add(fluid, plus_scaled(place, cross(way, across), radius * portable_sin(angle)), velocity);
+        fluid_add(fluid, plus_scaled(place, cross(way, across), radius * portable_sin(angle)),
+                  velocity);
     }
 }

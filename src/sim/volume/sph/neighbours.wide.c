@@ -117,16 +117,18 @@ WIDE_INLINE WideInt weigh(const Step *step, Wide3 at, int neighbour, Partial *su
     WideInt steps = wide_truncate(weight + 0.5F);
     weight = wide_from_int(steps);
     sums->squares += weight * weight * square;
-    EACH_AXIS { Wide moment = weight * apart.at[axis]; sums->slope.at[axis] += moment;
-sums->along.at[axis] += moment * apart.at[axis]; sums->across.at[(axis + 2) % 3] += moment * apart.at[(axis + 1) % 3]; }
+    EACH_AXIS {
+        Wide moment = weight * apart.at[axis];
+        sums->slope.at[axis] += moment;
+        sums->along.at[axis] += moment * apart.at[axis];
+        sums->across.at[(axis + 2) % 3] += moment * apart.at[(axis + 1) % 3];
+    }
     if (coheres) {
         Wide pull = outer * (1 - distance);
         EACH_AXIS sums->pull.at[axis] += pull * apart.at[axis];
     }
     return steps;
 }
-
-
 
 WIDE_INLINE void weigh_run(const Step *step, Run run, size_t first, size_t end, Sums *sums,
                            bool coheres) {
@@ -146,8 +148,8 @@ WIDE_INLINE void weigh_run(const Step *step, Run run, size_t first, size_t end, 
         int own = i % BLOCK;
         add_to(sums->density + own, partial.density);
         add_to(sums->squares + own, partial.squares);
-EACH_AXIS add_to(sums->spread[axis] + own, partial.along.at[axis] * step->is.gradient);
-EACH_AXIS add_to(sums->spread[3 + axis] + own, partial.across.at[axis] * step->is.gradient);
+        EACH_AXIS add_to(sums->spread[axis] + own, partial.along.at[axis] * step->is.gradient);
+        EACH_AXIS add_to(sums->spread[3 + axis] + own, partial.across.at[axis] * step->is.gradient);
         EACH_AXIS add_to(sums->slope[axis] + own, partial.slope.at[axis]);
         EACH_AXIS add_to(sums->pull[axis] + own, partial.pull.at[axis]);
     }

@@ -37,8 +37,10 @@ static double auto_spacing(const WorldSettings *settings, const FillPlan *fill) 
             finest = lesser(finest, 2 * container.hollow.reach / LEAST_ACROSS_A_CONTAINER);
     }
     if (volume == 0) return settings->pool.depth / LEAST_LAYERS;
-    double each = volume / (PARTICLES_A_CELL * settings->dynamics.grid[0] * settings->dynamics.grid[1]);
-double spacing = lesser(clamped(finest, cube_root(each / MOST_EXTRA), cube_root(each)), fill->thinnest);
+    double each =
+        volume / (PARTICLES_A_CELL * settings->dynamics.grid[0] * settings->dynamics.grid[1]);
+    double spacing =
+        lesser(clamped(finest, cube_root(each / MOST_EXTRA), cube_root(each)), fill->thinnest);
     return greater(spacing,
                    greater(settings->pool.size[0], settings->pool.size[1]) / MOST_SPACINGS);
 }

@@ -7,7 +7,8 @@
 
 typedef struct {
     Wide density, drag;
-    Wide3 push, pull, spread; } Walls;
+    Wide3 push, pull, spread;
+} Walls;
 
 // Where two walls meet, part of what lies behind one lies behind the other too.
 WIDE_INLINE void add_wall(const Constants *is, Walls *walls, int along, Wide gap, float side) {
@@ -19,7 +20,8 @@ WIDE_INLINE void add_wall(const Constants *is, Walls *walls, int along, Wide gap
     walls->push.at[along] += side * steepness;
     walls->pull.at[along] -= side * is->adhesion * positive(WALL_PULL(gap));
     walls->density += density * open;
-    walls->drag += steepness; walls->spread.at[along] += steepness * gap;
+    walls->drag += steepness;
+    walls->spread.at[along] += steepness * gap;
 }
 
 static void touch_walls(const Step *step, int block, Sums *sums) {
@@ -38,7 +40,8 @@ static void touch_walls(const Step *step, int block, Sums *sums) {
         EACH_AXIS {
             Wide pull = wide_load(sums->pull[axis] + own) * is->cohesion + walls.pull.at[axis];
             wide_store(sums->pull[axis] + own, pull);
-            wide_store(sums->push[axis] + own, walls.push.at[axis]); add_to(sums->spread[axis] + own, walls.spread.at[axis]);
+            wide_store(sums->push[axis] + own, walls.push.at[axis]);
+            add_to(sums->spread[axis] + own, walls.spread.at[axis]);
         }
     }
 }
@@ -95,7 +98,11 @@ void WIDE(sph_prepare)(const void *shared, int block) {
         wide_store(step->stiffness + i, only(is_live, 1 / response));
         wide_store(step->momentum + i, (Wide){0});
         tally_add(&compression, i, positive(excess));
-        find_drift(step, i, &sums); } WIDE(sph_find_stress)(step, block, &sums); for (int i = block * BLOCK, end = padded_end(step, block); i < end; i += WIDE_LANES) warm(step, i);
+        find_drift(step, i, &sums);
+    }
+    WIDE(sph_find_stress)(step, block, &sums);
+    for (int i = block * BLOCK, end = padded_end(step, block); i < end; i += WIDE_LANES)
+        warm(step, i);
     step->results[block].sums[0] = tally_total(&compression);
 }
 
@@ -107,4 +114,3 @@ void WIDE(sph_warm)(const void *shared, int block) {
         warm(step, i);
     }
 }
-

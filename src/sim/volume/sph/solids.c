@@ -54,8 +54,9 @@ static void touch(const Step *step, const Solid *solid, int particle, SolidGap g
     sums->drag[own] += (float)drag;
     for (int axis = 0; axis < 3; axis++) {
         sums->push[axis][own] += (float)push.at[axis];
-sums->spread[axis][own] += (float)(distance * push.at[axis] * gap.normal.at[axis]);
-sums->spread[3 + axis][own] += (float)(distance * push.at[(axis + 1) % 3] * gap.normal.at[(axis + 2) % 3]);
+        sums->spread[axis][own] += (float)(distance * push.at[axis] * gap.normal.at[axis]);
+        sums->spread[3 + axis][own] +=
+            (float)(distance * push.at[(axis + 1) % 3] * gap.normal.at[(axis + 2) % 3]);
         sums->pull[axis][own] -= (float)(pull * gap.normal.at[axis]);
         sums->dragging[axis][own] += (float)(drag * velocity.at[axis]);
     }

@@ -99,7 +99,8 @@ static size_t workload(const void *state) {
 }
 
 static const char *why_unused(const WorldSettings *settings, const char *path) {
-    bool is_idle = !strcmp(path, "dynamics.grid") && !*settings->initial.height && !settings->dynamics.sph.auto_radius;
+    bool is_idle = !strcmp(path, "dynamics.grid") && !*settings->initial.height &&
+                   !settings->dynamics.sph.auto_radius;
     return is_idle ? "particle_radius is given" : NULL;
 }
 

@@ -23,7 +23,6 @@ enum {
     BLOCK_CONTACTS = 2 * BLOCK,
 };
 
-
 #define REACH 2.0F
 #define WALL_REACH 1.25F
 #define WALL_MARGIN 0.2F // no particle comes nearer to a solid
@@ -117,7 +116,7 @@ typedef struct {
     float *relief;   // what its own motion takes from that
     float *stiffness, *momentum;
     float *pressure_quads, *velocity_quads;
-float *stress_quads[2];
+    float *stress_quads[2];
     float inertia, gain; // of this iteration
 
     // For implicit viscosity, or NULL.
@@ -129,7 +128,7 @@ float *stress_quads[2];
 typedef struct {
     float density[BLOCK], squares[BLOCK];
     float spread[6][BLOCK]; // xx, yy and zz; yz, zx and xy
-float slope[3][BLOCK], pull[3][BLOCK];
+    float slope[3][BLOCK], pull[3][BLOCK];
     float wall[BLOCK], push[3][BLOCK], flux[BLOCK];
     float drag[BLOCK], dragging[3][BLOCK]; // the second is times the solids' velocities
 } Sums;

@@ -1,7 +1,7 @@
-// Particles under pressure pack like grains, and so resist shear like a jelly: left alone, a shallow
-// tank sloshes a tenth too fast and small waves soon stick. The cause is that a particle's pressure
-// acts through neighbours that do not lie evenly around it, so its stress has a part that shears.
-// This cancels that part, as it was under the last step's pressure.
+// Particles under pressure pack like grains, and so resist shear like a jelly: left alone, a
+// shallow tank sloshes a tenth too fast and small waves soon stick. The cause is that a particle's
+// pressure acts through neighbours that do not lie evenly around it, so its stress has a part that
+// shears. This cancels that part, as it was under the last step's pressure.
 #include "sim/volume/sph/cluster.h"
 
 // As a share of the pressure. Only at a surface is there more.
@@ -16,7 +16,9 @@ WIDE_INLINE Wide3 stress_apply(const Stress *stress, Wide3 a) {
     Wide3 result;
     EACH_AXIS {
         int next = (axis + 1) % 3, last = (axis + 2) % 3;
-        result.at[axis] = stress->along.at[axis] * a.at[axis] + stress->across.at[last] * a.at[next] + stress->across.at[next] * a.at[last];
+        result.at[axis] = stress->along.at[axis] * a.at[axis] +
+                          stress->across.at[last] * a.at[next] +
+                          stress->across.at[next] * a.at[last];
     }
     return result;
 }
@@ -33,8 +35,10 @@ WIDE_INLINE Stress cancelling_stress(const Step *step, int i, const Sums *sums) 
     along[0] -= mean, along[1] -= mean;
     along[2] = -along[0] - along[1];
     if (is_flat) along[1] = -along[0], along[2] = (Wide){0};
-    Wide size = wide_sqrt(dot3(stress.along, stress.along) + 2 * dot3(stress.across, stress.across));
-    Wide scale = -MOST_SHEAR * wide_load(step->now.pressure + i) / wide_max(size, wide_splat(MOST_SHEAR));
+    Wide size =
+        wide_sqrt(dot3(stress.along, stress.along) + 2 * dot3(stress.across, stress.across));
+    Wide scale =
+        -MOST_SHEAR * wide_load(step->now.pressure + i) / wide_max(size, wide_splat(MOST_SHEAR));
     EACH_AXIS stress.along.at[axis] *= scale, stress.across.at[axis] *= scale;
     return stress;
 }
@@ -44,7 +48,8 @@ void WIDE(sph_find_stress)(const Step *step, int block, const Sums *sums) {
     for (int i = block * BLOCK, end = padded_end(step, block); i < end; i += WIDE_LANES) {
         Stress stress = cancelling_stress(step, i, sums);
         store_quads(step->stress_quads[0], i, stress.across, stress.along.at[0]);
-        store_quads(step->stress_quads[1], i, stress_apply(&stress, load3(step->now.at, i)), stress.along.at[1]);
+        store_quads(step->stress_quads[1], i, stress_apply(&stress, load3(step->now.at, i)),
+                    stress.along.at[1]);
         Wide3 slope, push;
         EACH_AXIS {
             slope.at[axis] = wide_load(sums->slope[axis] + i % BLOCK) * step->is.gradient;
@@ -59,7 +64,8 @@ void WIDE(sph_find_stress)(const Step *step, int block, const Sums *sums) {
 void WIDE(sph_unjam)(const void *shared, int block) {
     const Step *step = shared;
     for (int i = block * BLOCK, end = padded_end(step, block); i < end; i += WIDE_LANES) {
-        QuadSum first = sum_quads(step, i, step->stress_quads[0]), second = sum_quads(step, i, step->stress_quads[1]);
+        QuadSum first = sum_quads(step, i, step->stress_quads[0]),
+                second = sum_quads(step, i, step->stress_quads[1]);
         Stress stress = {{{first.last, second.last, -first.last - second.last}}, first.first};
         Wide3 force = stress_apply(&stress, load3(step->now.at, i));
         EACH_AXIS add_to(step->drift[axis] + i, force.at[axis] - second.first.at[axis]);
