@@ -165,7 +165,9 @@ static void send_plane(FreeLiquid *liquid, int unit, const float *values) {
 
 const Peel *free_liquid_peel(FreeLiquid *liquid, const ViewBlock *view) {
     const Setup *setup = liquid->setup;
-    peel_draw(&liquid->peel, &liquid->mesh, view, setup->see_through && !setup->for_truth);
+    vec2s half = setup->layout.pool_half;
+    vec3s opening = {{half.x, setup->is_open ? -INFINITY : setup->layout.rim_top, half.y}};
+    peel_draw(&liquid->peel, &liquid->mesh, view, opening, setup->see_through && !setup->for_truth);
     return &liquid->peel;
 }
 

@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 static const float LEAST_RADIUS = 0.75f; // pixels; a smaller drop would fall between them
+static const float HIDDEN_PIXELS = 4;    // how far behind the rim a triangle must be to be left out
 
 static int band_count(const Peel *peel) {
     return howmany(peel->height, BAND_ROWS);
@@ -27,6 +28,7 @@ void peel_destroy(Peel *peel) {
     free(peel->deep.items);
     for (int i = 0; i < 2; i++) free(peel->loose[i].items);
     free(peel->vertices.items);
+    free(peel->hidden.items);
     free(peel->fronts.items);
     free(peel->discs.items);
 }
@@ -89,6 +91,14 @@ static inline Projected project(const Lens *lens, LiquidVertex vertex) {
                        {{normal.x * front, normal.y * front}, {normal.x * back, normal.y * back}}};
 }
 
+static inline uint8_t hiding_sides(vec3s eye, vec3s opening, vec3s point) {
+    float under = opening.y - point.y, over = eye.y - opening.y, height = under + over;
+    if (under <= 0 || over <= 0) return 0;
+    float x = point.x * over + eye.x * under, z = point.z * over + eye.z * under;
+    return (uint8_t)((x > opening.x * height) | (x < -opening.x * height) << 1 |
+                     (z > opening.z * height) << 2 | (z < -opening.z * height) << 3);
+}
+
 // The bands that hold any row between two heights. False if there are none.
 static inline bool bands_between(const Peel *peel, float top, float bottom, int *first, int *last) {
     top = MAX(top, 0);
@@ -120,6 +130,8 @@ static void sort_triangles(Peel *peel, const LiquidMesh *mesh) {
     for (int i = 0; i < mesh->triangles.count; i++) {
         LiquidTriangle triangle = mesh->triangles.items[i];
         const int *corners = mesh->triangles.items[i].corners;
+        const uint8_t *hidden = peel->hidden.items;
+        if (hidden[corners[0]] & hidden[corners[1]] & hidden[corners[2]]) continue;
         Projected *a = &peel->vertices.items[corners[0]], *b = &peel->vertices.items[corners[1]],
                   *c = &peel->vertices.items[corners[2]];
         float area = (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
@@ -150,13 +162,19 @@ static void clear_band(Peel *peel, Band *band) {
     }
 }
 
-void peel_draw(Peel *peel, const LiquidMesh *mesh, const ViewBlock *view, bool is_clear) {
+void peel_draw(Peel *peel, const LiquidMesh *mesh, const ViewBlock *view, vec3s opening,
+               bool is_clear) {
     fit_planes(peel, (int)view->width, (int)view->height, is_clear);
     peel->pixel_angle = view->pixel_angle;
     Lens lens = lens_of(view);
     GROW_TO(peel->vertices, mesh->vertices.count);
-    for (int i = 0; i < mesh->vertices.count; i++)
+    GROW_TO(peel->hidden, mesh->vertices.count);
+    float margin = HIDDEN_PIXELS * view->pixel_angle * glms_vec3_norm(view->eye);
+    opening = glms_vec3_add(opening, (vec3s){{margin, -margin, margin}});
+    for (int i = 0; i < mesh->vertices.count; i++) {
         peel->vertices.items[i] = project(&lens, mesh->vertices.items[i]);
+        peel->hidden.items[i] = hiding_sides(view->eye, opening, mesh->vertices.items[i].position);
+    }
     sort_triangles(peel, mesh);
     sort_drops(peel, mesh, &lens);
 

@@ -63,6 +63,7 @@ typedef struct {
     float *deep_nearness, *nearness; // whole planes: of the deep layer, and of the nearest
     Rect bounds;
     GROWING(Projected) vertices;
+    GROWING(uint8_t) hidden; // for each: a bit for each side of the opening that hides it
     GROWING(LiquidTriangle) fronts;
     GROWING(Disc) discs;
     Band *bands;
@@ -70,7 +71,11 @@ typedef struct {
 } Peel;
 
 void peel_destroy(Peel *peel);
-void peel_draw(Peel *peel, const LiquidMesh *mesh, const ViewBlock *view, bool is_clear);
+
+// `opening` is a level rectangle about the y axis, as its corner. What lies under it and is not
+// seen through it may be left out.
+void peel_draw(Peel *peel, const LiquidMesh *mesh, const ViewBlock *view, vec3s opening,
+               bool is_clear);
 
 // As the shaders read it: a unit vector in the pool's frame.
 vec3s peel_normal(const ViewBlock *view, int32_t packed);

@@ -9,6 +9,7 @@ layout(binding = 18) uniform sampler2D behind; // sRGB codes
 out uvec4 codes;                               // alpha is the share of a pixel that the liquid leaves
 
 const float NORMAL_UNITS = 8000.; // as in peel.h
+const float STEP_PIXELS = 16.;    // a greater step in depth parts two surfaces
 #ifdef LOOSE
 const float SQUARE_TEXELS = 5.;
 #else
@@ -48,6 +49,15 @@ Sight sight_of(vec2 pixel, float nearness, float normal_bits) {
     facet.place += .4 * point.y; // or upright faces would be striped
 #endif
     return Sight(facet, ray * shrink, 1. / (nearness * shrink));
+}
+
+// The mean of two parallel steps, or the one whose ends both count.
+Change change_among(Facet from, Facet to, Facet also_from, Facet also_to, vec4 counts) {
+    vec2 shares = counts.xz * counts.yw;
+    shares *= 1. - .5 * shares.yx;
+    return Change((to.mirrored - from.mirrored) * shares.x + (also_to.mirrored - also_from.mirrored) * shares.y,
+                  (to.clearance - from.clearance) * shares.x + (also_to.clearance - also_from.clearance) * shares.y,
+                  (to.place - from.place) * shares.x + (also_to.place - also_from.place) * shares.y);
 }
 
 // The share of each pixel that walls, the floor and a height field leave in view. Their edges are taken
@@ -162,11 +172,11 @@ void main() {
 #ifdef LOOSE
     vec4 exit_nearness = square_texel(3.), exit_bits = square_texel(4.);
 #endif
-    vec4 present = vec4(greaterThan(nearness, vec4(0))), weights = present * (1. / (dot(present, vec4(1)) + 1e-9));
-    // A pixel beside the layer takes part in the differences, so it copies a neighbour.
-    normal_bits = mix(normal_bits.yxwz, normal_bits, greaterThan(nearness, vec4(0)));
-    normal_bits = mix(normal_bits.zwxy, normal_bits, greaterThan(nearness + nearness.yxwz, vec4(0)));
-    nearness += (1. - present) * (dot(nearness, weights) + 1e-9);
+    // What the pixels share is that of the nearest surface among them.
+    float nearest = max(max(nearness.x, nearness.y), max(nearness.z, nearness.w)) + 1e-9;
+    vec4 present = vec4(greaterThan(nearness, vec4(0))), near = step(nearest * (1. - STEP_PIXELS * pixel_angle), nearness);
+    vec4 weights = near * (1. / (dot(near, vec4(1)) + 1e-9));
+    nearness += (1. - present) * nearest;
     mat4x2 pixels = mat4x2(head.xy + .5, head.xy + vec2(1.5, .5), head.xy + vec2(.5, 1.5), head.xy + 1.5);
 #define SIGHT_OF(i) sight_of(pixels[i], nearness[i], normal_bits[i])
     Sight a = SIGHT_OF(0), b = SIGHT_OF(1), c = SIGHT_OF(2), d = SIGHT_OF(3);
@@ -176,9 +186,9 @@ void main() {
     liquid_level = middle.y;
 #endif
     Patch around = patch_at(middle, normalize(MEAN(mirrored) + 1e-9), through,
-                            change(a.facet, b.facet, c.facet, d.facet, 1.), change(a.facet, c.facet, b.facet, d.facet, 1.));
+                            change_among(a.facet, b.facet, c.facet, d.facet, near), change_among(a.facet, c.facet, b.facet, d.facet, near.xzyw));
     // On an outline the normal turns fast, with no neighbour to tell.
-    around.blur += dot(1. - present, vec4(.5)) * min(a.facet.reflectance + d.facet.reflectance, .5);
+    around.blur += dot(1. - near, vec4(.5)) * min(a.facet.reflectance + d.facet.reflectance, .5);
     vec4 shares = present * shares_in_view(a, b, c, d, middle);
 #ifdef LOOSE
     vec4 thickness = vec4(a.distance, b.distance, c.distance, d.distance) * max(nearness / max(exit_nearness, 1e-9) - 1., 0.);

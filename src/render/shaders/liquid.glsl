@@ -103,14 +103,6 @@ struct Change {
     vec2 place;
 };
 
-// The mean of two parallel steps, each this many pixels long.
-Change change(Facet from, Facet to, Facet also_from, Facet also_to, float pixels) {
-    float scale = .5 / pixels;
-    return Change((to.mirrored - from.mirrored + also_to.mirrored - also_from.mirrored) * scale,
-                  (to.clearance - from.clearance + also_to.clearance - also_from.clearance) * scale,
-                  (to.place - from.place + also_to.place - also_from.place) * scale);
-}
-
 Patch patch_at(vec3 point, vec3 mirrored, vec3 through, Change across, Change down) {
     Patch around;
 #if SHAPED

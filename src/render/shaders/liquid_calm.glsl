@@ -18,6 +18,14 @@ Facet plus(Facet from, Facet other, float times) {
                  from.path + other.path * times, from.diffuse + other.diffuse * times);
 }
 
+// The mean of two parallel steps, each this many pixels long.
+Change change(Facet from, Facet to, Facet also_from, Facet also_to, float pixels) {
+    float scale = .5 / pixels;
+    return Change((to.mirrored - from.mirrored + also_to.mirrored - also_from.mirrored) * scale,
+                  (to.clearance - from.clearance + also_to.clearance - also_from.clearance) * scale,
+                  (to.place - from.place + also_to.place - also_from.place) * scale);
+}
+
 // `pixel` is what a step across and a step down cover of the surface, in x and z.
 uint pixel_code(Facet facet, Patch around, mat2 pixel, vec2 offset) {
     // The way to a near lamp turns about as fast as the mirrored ray.
