@@ -5,6 +5,7 @@
 
 // What comes nearer to a body's centre than this share of its least half side passes through it.
 static const double CORE = 0.1;
+static const double BULGE = 0.5; // how far a soft body claims room beyond itself, likewise
 
 // A box is taken to go on behind the sides that face the viewpoint. Otherwise a node that a step
 // takes past the middle of a thin board would be pushed out at the back.
@@ -33,9 +34,10 @@ static Clearance body_clearance(const Vicinity *vicinity, const Barrier *barrier
                          : form_clearance(form, point);
     near.normal = matrix_apply(&barrier->axes, near.normal);
     if (barrier->share < 1)
-        near.distance =
+        near.distance = greater(
             barrier->share * near.distance -
-            (1 - barrier->share) * form_clearance(form_of(vicinity->body), own).distance;
+                (1 - barrier->share) * form_clearance(form_of(vicinity->body), own).distance,
+            near.distance - (1 - barrier->share) * BULGE * least_part(form->half));
     return near;
 }
 

@@ -43,7 +43,7 @@ static double power(double base, double exponent) {
 static double depth_in(const Body *body, double extent, double force, double energy) {
     const Form *form = form_of(body);
     // A body that lands on a corner may go on to lie on its side.
-    double depth, most = lesser(extent, body->radius) *
+    double depth, most = lesser(extent, 1.25 * least_part(form->half)) *
                          (form->shape == SHAPE_SPHERE ? DEEPEST : DEEPEST_FLAT);
     if (form->shape == SHAPE_BOX) {
         double stiffness = 0.75 * body->modulus * form->volume / squared(extent);

@@ -6,7 +6,8 @@
 
 // Control forces must win against inertia within a step. A stylised body is made so stiff that its
 // slowest wobble turns through about this many radians in one.
-static const double CONTROL_RADIANS = 12;
+static const double CONTROL_RADIANS = 12, STIFFEST_RADIANS = 20;
+static const double STRIDE = 0.4; // the share of its reach that a node may coast in a step
 
 static void *take(Tissue *tissue, size_t count, size_t size) {
     size_t offset = block_reserve(&tissue->bytes, count, size);
@@ -16,9 +17,10 @@ static void *take(Tissue *tissue, size_t count, size_t size) {
 Tissue tissue_lay_out(Flesh *flesh, Counts room) {
     Tissue tissue = {.flesh = flesh, .bytes = sizeof *flesh};
     size_t row = padded(room.nodes), levels = padded(most_level_nodes(room));
-    float **fields[] = {&tissue.rest,     &tissue.areas,    &tissue.levers,    &tissue.displacement,
-                        &tissue.velocity, &tissue.coasting, &tissue.drift,     &tissue.change,
-                        &tissue.load,     &tissue.residual, &tissue.direction, &tissue.product};
+    float **fields[] = {&tissue.rest,     &tissue.areas,    &tissue.levers,   &tissue.displacement,
+                        &tissue.velocity, &tissue.coasting, &tissue.drift,    &tissue.change,
+                        &tissue.outer,    &tissue.load,     &tissue.residual, &tissue.direction,
+                        &tissue.product};
     for (int i = 0; i < COUNT_OF(fields); i++) *fields[i] = take(&tissue, 3 * row, sizeof(float));
     tissue.masses = take(&tissue, row, sizeof(float));
     tissue.looseness = take(&tissue, row, sizeof(float));
@@ -135,11 +137,20 @@ static void set_material(Flesh *flesh, const BodySettings *body, const Form *for
     const Softness *softness = &body->softness;
     double young = softness->young, poisson = softness->poisson;
     double seconds = flesh->stage_seconds = flesh_stage_end(0, steps_per_second);
+    // Past this, a free body has the same shape at any stiffness, and only rounding would grow.
+    double slenderness = form->reach / least_part(form->half);
+    if (!softness->pinned)
+        young = lesser(young, body->density * squared(STIFFEST_RADIANS * slenderness *
+                                                      steps_per_second * form->reach));
     if (body->cartoon)
         young = greater(young, body->density *
                                    squared(CONTROL_RADIANS * steps_per_second * form->reach / 1.5));
     flesh->shear = (float)(young / (2 * (1 + poisson)));
     flesh->lame = (float)(young * poisson / ((1 + poisson) * (1 - 2 * poisson)));
+    // What outruns the step, or a free body's own sound, could only tear it apart.
+    double fastest = STRIDE * form->reach * steps_per_second;
+    flesh->fastest =
+        (float)(softness->pinned ? fastest : lesser(fastest, sqrt(young / body->density)));
     flesh->inertia = (1 + softness->damping * seconds) / squared(seconds);
     // Viscosity damps a wobble as fine as the body is thin about as much again, and ripples far
     // more.
@@ -160,6 +171,7 @@ bool flesh_build(Flesh *flesh, const BodySettings *body, const Form *form, const
                      .stride = padded(lattice.node_count),
                      .is_pinned = body->softness.pinned,
                      .density = body->density,
+                     .length = form->reach,
                      .radius = form_radius(form),
                      .spacing = 2 * form->half.x / lattice.sides[0]};
     set_material(flesh, body, form, steps_per_second);
@@ -169,7 +181,7 @@ bool flesh_build(Flesh *flesh, const BodySettings *body, const Form *form, const
     add_hide(&tissue, &lattice, hide);
     Matrix unit = unit_matrix();
     flesh_relax(flesh, &unit);
-    tissue_pull(&tissue);
+    WIDE_CALL(elements_pull)(&tissue, tissue.displacement);
     levels_build(&tissue, &lattice);
     lattice_destroy(&lattice);
     free(hide);

@@ -8,6 +8,8 @@
 // add to a beam's stiffness makes up for what the means leave out.
 static const float OWN_SHARE = 0.45f;
 
+static const float SLACK = 0.01f; // a strain that is not yet taut
+
 enum { SQUARINGS = 5 };
 
 typedef struct {
@@ -126,13 +128,32 @@ WIDE_INLINE Wide strain(Batch *batch, int lane, Tensor mean, const Tensor *unstr
         EACH(i, 3) {
             int j = (i + 1) % 3;
             if (unstrain) own.at[i][i] -= 1;
-            own.at[i][j] = own.at[j][i] = 0.5f * (own.at[i][j] + own.at[j][i]);
+            Wide shear = 0.5f * (own.at[i][j] + own.at[j][i]);
+            Wide turn = unstrain ? (Wide){0}
+                                 : wide_load(&batch->tautness[t][lane]) * (own.at[i][j] - shear);
+            own.at[i][j] = shear + turn;
+            own.at[j][i] = shear - turn;
         }
         tensors[t] = own;
         dilation +=
             wide_load(&batch->shares[t][lane]) * (own.at[0][0] + own.at[1][1] + own.at[2][2]);
     }
     return dilation;
+}
+
+// A taut element resists turning. Left out of the matrix, that would make a hard blow unstable.
+// Returns the mean square of the strains.
+static Wide find_tautness(Batch *batch, int lane, Wide pressure, const Tensor *strains) {
+    Wide mean = {0};
+    for (int t = 0; t < CELL_TETRAHEDRA; t++) {
+        Wide squares = {0};
+        EACH(i, 3) EACH(j, 3) squares += strains[t].at[i][j] * strains[t].at[i][j];
+        mean += wide_load(&batch->shares[t][lane]) * squares;
+        Wide size = wide_sqrt(squares);
+        wide_store(&batch->tautness[t][lane],
+                   wide_max((size + wide_abs(pressure) - SLACK) / (1 + size / 2), (Wide){0}));
+    }
+    return mean;
 }
 
 // Turns strains into stresses over twice the shear modulus. Returns their mean.
@@ -171,10 +192,12 @@ WIDE_INLINE void integrate(const Batch *batch, int lane, Tensor mean, const Tens
         EACH(axis, 3) wide_store(&forces[corner][axis][lane], scale * sums[corner][axis]);
 }
 
-WIDE_INLINE void sweep(const Tissue *tissue, const float *field, const Tensor *unstrain,
-                       float share, float *sum) {
+// With `unstrain`, returns the elastic energy.
+WIDE_INLINE double sweep(const Tissue *tissue, const float *field, const Tensor *unstrain,
+                         float share, float *sum) {
     const Flesh *flesh = tissue->flesh;
     size_t stride = flesh->stride;
+    float energies[BATCH] = {0};
     float modulus = 2 * share * flesh->shear, bulk = flesh->lame / (2 * flesh->shear);
     for (Batch *batch = tissue->batches;
          batch < tissue->batches + padded(flesh->counts.cells) / BATCH; batch++) {
@@ -190,6 +213,12 @@ WIDE_INLINE void sweep(const Tissue *tissue, const float *field, const Tensor *u
                              times(load_tensor(&batch->rest_gradients[t][0][0][lane]), *unstrain));
             Tensor mean = differentiate(batch, lane, values, tensors);
             Wide dilation = strain(batch, lane, mean, unstrain, tensors);
+            if (unstrain) {
+                Wide squares = find_tautness(batch, lane, bulk * dilation, tensors) +
+                               bulk * dilation * dilation;
+                wide_store(energies + lane,
+                           wide_load(energies + lane) + wide_load(&batch->volumes[lane]) * squares);
+            }
             mean = stress(batch, lane, bulk * dilation, tensors);
             integrate(batch, lane, mean, tensors, modulus, values);
         }
@@ -198,12 +227,16 @@ WIDE_INLINE void sweep(const Tissue *tissue, const float *field, const Tensor *u
                 EACH(axis, 3) to[axis * stride] += values[corner][axis][lane];
             }
     }
+    double energy = 0;
+    for (int lane = 0; lane < BATCH; lane++) energy += flesh->shear * energies[lane];
+    return energy;
 }
 
-void WIDE(elements_pull)(const Tissue *tissue, const float unstrain[9]) {
-    Tensor tensor;
-    EACH(i, 3) EACH(j, 3) tensor.at[i][j] = wide_splat(unstrain[3 * i + j]);
-    sweep(tissue, tissue->displacement, &tensor, -1, tissue->load);
+double WIDE(elements_pull)(const Tissue *tissue, const float *displacement) {
+    Matrix dual = matrix_dual(&tissue->flesh->target);
+    Tensor unstrain;
+    EACH(i, 3) EACH(j, 3) unstrain.at[i][j] = wide_splat((float)dual.rows[j].at[i]);
+    return sweep(tissue, displacement, &unstrain, -1, tissue->load);
 }
 
 void WIDE(elements_resist)(const Tissue *tissue, const float *field, float share, float *product) {

@@ -33,13 +33,6 @@ static void aim(const Tissue *tissue, const Matrix *target) {
     flesh->turning = symmetric_inverse(&inertia);
 }
 
-void tissue_pull(const Tissue *tissue) {
-    Matrix dual = matrix_dual(&tissue->flesh->target);
-    float unstrain[3][3];
-    for (int row = 0; row < 3; row++) vector_to_floats(matrix_column(&dual, row), unstrain[row]);
-    WIDE_CALL(elements_pull)(tissue, *unstrain);
-}
-
 void flesh_relax(Flesh *flesh, const Matrix *strain) {
     Tissue tissue = tissue_of(flesh);
     aim(&tissue, strain);
@@ -60,9 +53,13 @@ static Vector place_of(const Tissue *tissue, int node) {
 }
 
 static void add_inertial_loads(const Tissue *tissue, const Influences *influences) {
-    Vector spin = influences->spin;
+    const Flesh *flesh = tissue->flesh;
+    // No spin may pull harder than would tear the body apart.
+    double strain = flesh->density * dot(influences->spin, influences->spin) *
+                    squared(flesh->length) / (2 * flesh->shear);
+    Vector spin = scaled(influences->spin, 1 / sqrt(sqrt(1 + squared(strain))));
     for (int i = 0; i < tissue->flesh->counts.nodes; i++) {
-        // Spin pulls on the shape at rest, or a fast one would tear the body apart.
+
         Vector arm = field_at(tissue, tissue->levers, i);
         Vector whirl = plus(cross(spin, cross(spin, arm)), cross(influences->spin_rate, arm));
         field_add(tissue, tissue->load, i,
@@ -90,22 +87,6 @@ static void add_liquid_loads(const Tissue *tissue, const Influences *influences)
     }
 }
 
-// Sets what the next stage starts from.
-static void look_ahead(const Tissue *tissue, bool ends_step) {
-    float ahead = (float)(1 / FIRST_STAGE - 1), *coasting = tissue->coasting,
-          *drift = tissue->drift;
-    int count = 3 * tissue->flesh->stride;
-    if (ends_step) {
-        memcpy(coasting, tissue->displacement, count * sizeof(float));
-        memcpy(drift, tissue->velocity, count * sizeof(float));
-        return;
-    }
-    for (int i = 0; i < count; i++) {
-        coasting[i] += ahead * (tissue->displacement[i] - coasting[i]);
-        drift[i] += ahead * (tissue->velocity[i] - drift[i]);
-    }
-}
-
 // Linearised about the present displacement. Returns as stage_solve does.
 static double solve(const Tissue *tissue, const Influences *influences, bool is_repeat) {
     const Flesh *flesh = tissue->flesh;
@@ -113,7 +94,6 @@ static double solve(const Tissue *tissue, const Influences *influences, bool is_
     if (flesh->is_pinned || magnitude(influences->spin) > 0) add_inertial_loads(tissue, influences);
     if (influences->liquid.density > 0) add_liquid_loads(tissue, influences);
     touches_find(tissue, &influences->barriers);
-    tissue_pull(tissue);
     double energy = WIDE_CALL(stage_solve)(tissue, is_repeat);
     touches_follow(tissue);
     return energy;
@@ -129,7 +109,7 @@ void flesh_advance(Flesh *flesh, int64_t stage, const Influences *influences) {
     if (leap > 0) aim(&tissue, &influences->target);
     double energy = solve(&tissue, influences, false);
     if (leap > LEAP) energy = solve(&tissue, influences, true);
-    look_ahead(&tissue, stage % 2);
+    WIDE_CALL(stage_look_ahead)(&tissue, stage % 2 ? 1 : (float)(1 / FIRST_STAGE - 1));
     bool is_calm = energy < flesh->mass * squared(CALM * flesh->radius);
     flesh->calm_stages = is_calm ? flesh->calm_stages + 1 : 0;
 }

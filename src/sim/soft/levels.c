@@ -8,7 +8,7 @@
 #include <string.h>
 
 // Added to the coarsest diagonal, so that rounding cannot spoil a very stiff body's matrix.
-static const double SAFETY = 1e-5;
+static const double SAFETY = 1e-5, FREE_SAFETY = 2e-4;
 // Where inertia rules, every level mends the same error, so the coarser ones count for less.
 static const float MIDDLE_WEIGHT = 0.4f, COARSEST_WEIGHT = 0.6f;
 
@@ -119,13 +119,14 @@ static bool are_neighbours(Site a, Site b) {
 static void find_coarsest(const Tissue *tissue, const Site *sites) {
     int level = tissue->flesh->level_count - 1, first = tissue->flesh->level_starts[level];
     int size = 3 * (tissue->flesh->level_starts[level + 1] - first);
+    double safety = tissue->flesh->is_pinned ? SAFETY : FREE_SAFETY;
     double *matrix = memory_alloc((size_t)size * size, sizeof *matrix);
     for (int trial = 0; trial < 27 * 3; trial++) {
         nudge(tissue, sites, level, 3, trial / 3, trial % 3);
         for (int i = trial % 3; i < size; i += 3)
             for (int j = 0; color_of(sites[first + i / 3], 3) == trial / 3 && j < size; j++) {
                 if (!are_neighbours(sites[first + i / 3], sites[first + j / 3])) continue;
-                double half = tissue->sums[first + j / 3][j % 3] * (i == j ? 1 + SAFETY : 1) / 2;
+                double half = tissue->sums[first + j / 3][j % 3] * (i == j ? 1 + safety : 1) / 2;
                 matrix[i * size + j] += half;
                 matrix[j * size + i] += half;
             }

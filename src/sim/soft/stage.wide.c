@@ -3,8 +3,13 @@
 #include "math/wide.h"
 #include "sim/soft/tissue.h"
 
-enum { MOST_ITERATIONS = 200, MOST_CONTACT_ROUNDS = 6, PARTS = BATCH / WIDE_LANES };
+enum { MOST_ITERATIONS = 200, MOST_HALVINGS = 8, PARTS = BATCH / WIDE_LANES };
 
+// Later rounds only add contacts, so they cannot go in circles.
+enum { MOST_CONTACT_ROUNDS = 6, FREEING_ROUNDS = 4 };
+
+static const double SHORT_STEP = 0.3; // of all nodes together, in cells
+static const double LEEWAY = 1.02; // for the turn that a new target asks for, at no gain in energy
 static const double TOLERANCE = 0.02; // of the first guess's error, by energy
 static const double LATER_ROUNDS = 3; // each revision of the contacts is solved this much further
 
@@ -226,24 +231,63 @@ static void coast(const Tissue *tissue) {
     combine(change, change, tissue->displacement, -1, count);
 }
 
+// The linear model holds only while elements turn little. A long step is halved until the true
+// energy of the stage falls, so no blow can make a body fly apart.
+static double safe_share(const Tissue *tissue, double elastic) {
+    const Flesh *flesh = tissue->flesh;
+    int count = 3 * flesh->stride;
+    const float *change = tissue->change;
+    weigh(tissue->product, change, tissue->masses, 1, flesh->stride);
+    double squares = inner(tissue->product, change, count), share = 1;
+    if (inner(change, change, count) < squared(SHORT_STEP * flesh->spacing)) return 1;
+    double work = inner(tissue->outer, change, count), before = elastic + touches_energy(tissue, 0);
+    for (int halving = 0; halving < MOST_HALVINGS; halving++, share /= 2) {
+        combine(tissue->product, tissue->displacement, change, share, count);
+        double after = WIDE(elements_pull)(tissue, tissue->product) +
+                       touches_energy(tissue, share) +
+                       share * (share * flesh->inertia * squares / 2 - work);
+        if (after <= LEEWAY * before) return share;
+    }
+    return 0;
+}
+
 double WIDE(stage_solve)(const Tissue *tissue, bool is_repeat) {
     const Flesh *flesh = tissue->flesh;
     int count = 3 * flesh->stride;
     coast(tissue);
     if (is_repeat) memset(tissue->change, 0, count * sizeof(float));
-    touches_revise(tissue);
+    memcpy(tissue->outer, tissue->load, count * sizeof(float));
+    double elastic = WIDE(elements_pull)(tissue, tissue->displacement);
+    touches_revise(tissue, true);
     int round = 0;
     double enough = flesh->least_energy;
     do enough = greater(descend(tissue, enough) / LATER_ROUNDS, flesh->least_energy);
-    while (++round < MOST_CONTACT_ROUNDS && touches_revise(tissue));
+    while (++round < MOST_CONTACT_ROUNDS && touches_revise(tissue, round < FREEING_ROUNDS));
 
-    float rate = (float)(1 / flesh->stage_seconds);
+    float rate = (float)(1 / flesh->stage_seconds), share = (float)safe_share(tissue, elastic);
     for (int i = 0; i < count; i += WIDE_LANES) {
-        Wide before = wide_load(tissue->displacement + i), change = wide_load(tissue->change + i);
+        Wide before = wide_load(tissue->displacement + i),
+             change = share * wide_load(tissue->change + i);
         wide_store(tissue->displacement + i, wide_flush(before + change));
         wide_store(tissue->velocity + i,
                    wide_flush(rate * (before - wide_load(tissue->coasting + i) + change)));
     }
     weigh(tissue->product, tissue->velocity, tissue->masses, 1, flesh->stride);
     return inner(tissue->product, tissue->velocity, count);
+}
+
+static inline Wide limited(Wide value, float most) {
+    return wide_min(wide_max(value, wide_splat(-most)), wide_splat(most));
+}
+
+void WIDE(stage_look_ahead)(const Tissue *tissue, float ahead) {
+    const Flesh *flesh = tissue->flesh;
+    float fastest = flesh->fastest, lead = (ahead - 1) * (float)flesh->stage_seconds;
+    for (int i = 0; i < 3 * flesh->stride; i += WIDE_LANES) {
+        Wide velocity = limited(wide_load(tissue->velocity + i), fastest),
+             drift = wide_load(tissue->drift + i);
+        wide_store(tissue->coasting + i, wide_load(tissue->displacement + i) + lead * velocity);
+        wide_store(tissue->drift + i,
+                   limited(wide_flush(drift + ahead * (velocity - drift)), fastest));
+    }
 }

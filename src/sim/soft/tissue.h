@@ -20,6 +20,7 @@ typedef struct {
     float volumes[BATCH], shares[CELL_TETRAHEDRA][BATCH];
     float gradients[CELL_TETRAHEDRA][3][3][BATCH]; // over the target's shape
     float rotations[CELL_TETRAHEDRA][3][3][BATCH];
+    float tautness[CELL_TETRAHEDRA][BATCH]; // how it resists turning, as a share of shearing
     float rest_gradients[CELL_TETRAHEDRA][3][3][BATCH];
 } Batch;
 
@@ -47,10 +48,12 @@ struct Flesh {
     int32_t calm_stages;
     bool is_pinned;
     float shear, lame;
+    float fastest;        // speed that a node carries on to the next stage
     float viscosity;      // as a share of the stiffness, over a stage
     double stage_seconds; // over which each stage is implicit
     double inertia;       // force for each metre and kilogram, over that time
-    double density, mass, radius, spacing, reach;
+    double density, mass, radius, spacing;
+    double length, reach; // from the origin to its farthest point: at rest, and now
     Vector center;
     Matrix spread;       // of its mass, about the centre
     Matrix target;       // as in Influences
@@ -66,7 +69,8 @@ typedef struct {
     float *rest, *areas, *levers; // levers reach from the centre, in the target's shape
     float *displacement, *velocity;
     float *coasting,
-        *drift; // where a stage would leave those two, before it moves on by its velocity
+        *drift;   // where a stage would leave those two, before it moves on by its velocity
+    float *outer; // the load without the elements' forces
     float *change, *load, *residual, *direction, *product;
     // For the nodes of all levels.
     Link *links;
@@ -115,20 +119,22 @@ static inline void field_add(const Tissue *tissue, float *field, int node, Vecto
 // Builds the preconditioner, once the elements are at rest.
 void levels_build(const Tissue *tissue, const Lattice *lattice);
 
-// elements_pull, for the flesh's target.
-void tissue_pull(const Tissue *tissue);
-
 // Moves the probes and their tree.
 void touches_follow(const Tissue *tissue);
 
 // Lists the nodes that may meet a barrier in this stage, and adds friction to the load.
 void touches_find(const Tissue *tissue, const Barriers *barriers);
 
-// Presses those that `change` would take into a barrier, and frees the others. True if any differs.
-bool touches_revise(const Tissue *tissue);
+// Presses those that `change` would take into a barrier, and may free the others. True if any
+// differs.
+bool touches_revise(const Tissue *tissue, bool frees);
 
-// Finds each element's rotation, and adds the elastic and control forces to `load`.
-WIDE_DECLARE(void, elements_pull, (const Tissue *tissue, const float unstrain[9]));
+// That the barriers' springs would hold after this share of `change`.
+double touches_energy(const Tissue *tissue, double share);
+
+// Finds each element's rotation, and adds the elastic and control forces to `load`. Returns
+// their energy.
+WIDE_DECLARE(double, elements_pull, (const Tissue *tissue, const float *displacement));
 
 // Adds a share of the stiffness matrix, as those rotations turn it, times a field.
 WIDE_DECLARE(void, elements_resist,
@@ -140,3 +146,6 @@ WIDE_DECLARE(void, stage_multiply, (const Tissue *tissue, const float *field, fl
 // Solves a stage, given `load` without the elements' forces. Sets the displacement and the
 // velocity, and returns twice the kinetic energy. A repeat improves on the solve before.
 WIDE_DECLARE(double, stage_solve, (const Tissue *tissue, bool is_repeat));
+
+// Sets what the next stage starts from: this many times the way that the last one went.
+WIDE_DECLARE(void, stage_look_ahead, (const Tissue *tissue, float ahead));

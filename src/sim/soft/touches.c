@@ -1,9 +1,10 @@
 // A barrier holds a node off with a stiff spring along its normal, which is solved with the rest.
 #include "sim/soft/tissue.h"
 
-static const double FIRMNESS = 30; // as a multiple of the node's own stiffness
+static const double FIRMNESS = 20; // as a multiple of the node's own stiffness
 
-// The body feels a corner's friction at once. Its flesh would give way, and take that over more time.
+// The body feels a corner's friction at once. Its flesh would give way, and take that over more
+// time.
 static const double MOST_SHEAR = 0.25;
 
 void touches_follow(const Tissue *tissue) {
@@ -69,15 +70,29 @@ void touches_find(const Tissue *tissue, const Barriers *barriers) {
     }
 }
 
-bool touches_revise(const Tissue *tissue) {
+static double gap_after(const Tissue *tissue, const Touch *touch, double share) {
+    return touch->gap + share * dot(vector_from_floats(touch->normal),
+                                    field_at(tissue, tissue->change, touch->node));
+}
+
+bool touches_revise(const Tissue *tissue, bool frees) {
     bool differs = false;
-    double slack = 1e-4 * tissue->flesh->spacing;
+    double slack = 1e-3 * tissue->flesh->spacing;
     for (Touch *touch = tissue->touches; touch < tissue->touches + tissue->flesh->touch_count;
          touch++) {
-        double gap = touch->gap + dot(vector_from_floats(touch->normal),
-                                      field_at(tissue, tissue->change, touch->node));
-        differs |= touch->is_pressed != (gap < 0) && fabs(gap) > slack;
+        double gap = gap_after(tissue, touch, 1);
+        if (touch->is_pressed == (gap < 0) || (touch->is_pressed && !frees)) continue;
+        differs |= fabs(gap) > (touch->is_pressed ? slack / FIRMNESS : slack);
         touch->is_pressed = gap < 0;
     }
     return differs;
+}
+
+double touches_energy(const Tissue *tissue, double share) {
+    double energy = 0;
+    for (int i = 0; i < tissue->flesh->touch_count; i++) {
+        const Touch *touch = &tissue->touches[i];
+        energy += touch->stiffness / 2 * squared(lesser(gap_after(tissue, touch, share), 0));
+    }
+    return energy;
 }
