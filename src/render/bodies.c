@@ -258,8 +258,8 @@ static bool top_fills(const Solid *solid, const ViewBlock *view, Rect rect) {
     Box box = solid->bounds;
     bool fills = view->eye.y > box.max.y;
     for (int i = 0; fills && i < 4; i++) {
-        vec3s ray = projection_ray(view, (float)(rect.x + i % 2 * rect.width),
-                                   (float)(rect.y + i / 2 * rect.height));
+        vec3s ray = projection_ray(view, (float)(rect.x + (i & 1) * rect.width),
+                                   (float)(rect.y + (i >> 1) * rect.height));
         vec3s point = glms_vec3_muladds(ray, (box.max.y - view->eye.y) / ray.y, view->eye);
         fills = ray.y < 0 && point.x > box.min.x && point.x < box.max.x && point.z > box.min.z &&
                 point.z < box.max.z;

@@ -79,6 +79,8 @@ bool landing_find(Rehearsals *rehearsals, const Scene *scene, int frames, Event 
         !scene_check_object(scene, "landing.paddle", landing->paddle, error) ||
         (paddle >= 0 && !check_paddle(scene, paddle, error)))
         return false;
+    if (scene->world.body_count == (paddle >= 0))
+        return error_at_key(error, "landing", "there is no object to come down");
     Scene *bare = memcpy(memory_alloc(1, sizeof *bare), scene, sizeof *bare);
     if (paddle >= 0) remove_body(&bare->world, paddle);
     EventQuery query = {cue_names[CUE_RELEASE + landing->event],

@@ -378,13 +378,16 @@ static void complete_sections(cJSON *scene) {
                                            {"pairs", "across", "\"any\""},
                                            {"blinding", "secret", "\"a long phrase\""},
                                            {"end_at", "event", "\"release\""},
-                                           {"end_at", "count", "1"}};
+                                           {"end_at", "count", "1"},
+                                           {"landing", "within", "0.05"}};
     for (int i = 0; i < COUNT_OF(needs); i++) {
         cJSON *section = cJSON_GetObjectItem(scene, needs[i][0]);
         if (!section) continue;
         cJSON_DeleteItemFromObject(section, needs[i][1]);
         cJSON_AddItemToObject(section, needs[i][1], cJSON_Parse(needs[i][2]));
     }
+    // A landing is sought after the whole stimulus has run.
+    if (!cJSON_HasObjectItem(scene, "end_at")) cJSON_DeleteItemFromObject(scene, "landing");
     if (!cJSON_HasObjectItem(scene, "end_at")) return;
     cJSON_DeleteItemFromObject(scene, "objects");
     cJSON_AddItemToObject(scene, "objects", cJSON_Parse("{\"ball\": {\"drop\": {\"first\": 0}}}"));

@@ -50,10 +50,10 @@ def test_each_bounce_clip_ends_at_its_stopping_point(tmp_path):
 
 def test_the_attention_clip_logs_24_words_on_balls_in_view(tmp_path):
     balls = ["first", "second", "third"]
-    options = ["--only", "seed=1", *coarse(*balls), *sets("output.fps=4", "output.size=[128,72]")]
+    options = ["--only", "seed=4", *coarse(*balls), *sets("output.fps=4", "output.size=[128,72]")]
     traces = {trace["viewport"]: folder for folder, trace in simulate(tmp_path, "cartoon_attention", *options).items()}
     run("render", "cartoon_attention.json", "-o", "out", "--jobs", 1, *options, cwd=tmp_path)
-    labels = json.loads((tmp_path / "out/seed-1.json").read_text())["labels"]
+    labels = json.loads((tmp_path / "out/seed-4.json").read_text())["labels"]
     assert len({label["word"] for label in labels}) == 24 and len({label["frame"] for label in labels}) == 6
     assert sum(label["engine"] == "cartoon" for label in labels) == 12
     for label in labels:
