@@ -136,9 +136,10 @@ static bool build(const Design *design, int condition, Workbench *bench, Error *
     Scene *scene = memset(&bench->scene, 0, sizeof *scene);
     scene->seat = (ViewportSeat){viewport, design->viewport_count};
     if (!merge_run(bench->merge, patches, count, scene, error)) return false;
-    for (FaucetSettings *faucet = scene->world.faucets; faucet < scene->world.faucets + scene->world.faucet_count; faucet++)
-if (faucet->endless) faucet->stop = scene->duration;
-if (viewport) scene->seed = design->conditions[condition % design->condition_count].seed;
+    for (FaucetSettings *faucet = scene->world.faucets;
+         faucet < scene->world.faucets + scene->world.faucet_count; faucet++)
+        if (faucet->endless) faucet->stop = scene->duration;
+    if (viewport) scene->seed = design->conditions[condition % design->condition_count].seed;
     if (scene->tiling.own_seeds)
         scene->world.seed =
             (int)(random_stream(scene->world.seed, design->viewports[viewport].name) & INT32_MAX);
