@@ -250,8 +250,8 @@ static void add_brick(Nets *nets, Place origin, LiquidMesh *mesh) {
     }
 }
 
-void nets_add(Nets *nets, const Snapshot *snapshot, LiquidMesh *mesh) {
-    swarm_gather(&nets->swarm, snapshot, nets->rim_top);
+static void add_swarm(Nets *nets, const Snapshot *snapshot, bool is_fine, LiquidMesh *mesh) {
+    swarm_gather(&nets->swarm, snapshot, is_fine, nets->rim_top);
     bulk_update(&nets->bulk, &nets->swarm);
     spray_update(&nets->spray, &nets->swarm, &nets->bulk, nets->step, mesh);
     list_bricks(nets);
@@ -261,6 +261,11 @@ void nets_add(Nets *nets, const Snapshot *snapshot, LiquidMesh *mesh) {
             origin.at[axis] = origin.at[axis] * BRICK_OWN - BRICK_APRON;
         if (fill_brick(nets, i, origin)) add_brick(nets, origin, mesh);
     }
+}
+
+void nets_add(Nets *nets, const Snapshot *snapshot, LiquidMesh *mesh) {
+    if (snapshot->particles.fine_slots) add_swarm(nets, snapshot, true, mesh);
+    add_swarm(nets, snapshot, false, mesh);
 }
 
 void nets_relief(Nets *nets, const HeightField *field, float *heights) {

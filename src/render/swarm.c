@@ -33,9 +33,11 @@ static void place_vessel(const Swarm *swarm, const ContainerPose *pose, Vessel *
         box_around(from_pool(swarm, middle.raw), (float)vessel->hollow.reach / swarm->spacing);
 }
 
-void swarm_gather(Swarm *swarm, const Snapshot *snapshot, float rim_top) {
+void swarm_gather(Swarm *swarm, const Snapshot *snapshot, bool is_fine, float rim_top) {
+    const Particles *all = &snapshot->particles;
+    int first_fine = all->capacity - all->fine_slots;
     swarm->snapshot = snapshot;
-    swarm->spacing = 2 * snapshot->particles.radius;
+    swarm->spacing = 2 * (is_fine ? all->fine_radius : all->radius);
     swarm->floor_y = (float)-snapshot->pool.depth;
     swarm->rim = (rim_top - swarm->floor_y) / swarm->spacing;
 
@@ -43,7 +45,8 @@ void swarm_gather(Swarm *swarm, const Snapshot *snapshot, float rim_top) {
     Box bounds = box_around(GLMS_VEC3_ZERO, -INFINITY);
     GROW_TO(swarm->members, snapshot->particles.capacity);
     int count = 0;
-    for (int slot = 0; slot < snapshot->particles.capacity; slot++) {
+    for (int slot = is_fine ? first_fine : 0; slot < (is_fine ? all->capacity : first_fine);
+         slot++) {
         if (!particles.alive[slot] || particles.covered[slot]) continue;
         vec3s point = from_pool(swarm, particles.positions + 3 * slot);
         if (!(glms_vec3_norm2(point) < FARTHEST * FARTHEST)) continue;

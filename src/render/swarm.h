@@ -41,8 +41,8 @@ typedef struct {
     Vessel vessels[MAX_CONTAINERS];
 } Swarm;
 
-// `rim_top` is in metres.
-void swarm_gather(Swarm *swarm, const Snapshot *snapshot, float rim_top);
+// Takes either the fine particles or the others. `rim_top` is in metres.
+void swarm_gather(Swarm *swarm, const Snapshot *snapshot, bool is_fine, float rim_top);
 
 static inline vec3s swarm_in_pool(const Swarm *swarm, vec3s point) {
     return glms_vec3_muladds(point, swarm->spacing, (vec3s){{0, swarm->floor_y, 0}});

@@ -9,6 +9,7 @@
 enum { CELLS = 44, NODES = CELLS + 1, MOST_RODS = 14, MOST_VERTICES = 8192 };
 
 static const double SIDE = 1.3, BLEND = 0.03;
+static const double LEAF_PRESSING = 0.2; // it is built plump, and keeps this share of its thickness
 
 // Each end is x, y, z and a radius. A rod without a second end is a ball.
 typedef struct {
@@ -46,6 +47,10 @@ static const Rod figures[][MOST_RODS] = {
         {{0, 0, 0, .33}}, {{.1, .2, 0, .17}}, {{.2, 0, 0, .19}, {.48, 0, 0, .05}},
         {{0, 0, .2, .1}, {-.2, 0, .38, .07}}, {{.02, 0, .41, .06}, {-.38, 0, .41, .1}},
         {{-.25, 0, 0, .1}, {-.4, 0, 0, .12}}},
+    [FIGURE_LEAF] = {
+        {{-.55, 0, 0, .034}, {-.2, 0, 0, .036}}, {{-.12, 0, 0, .14}, {.2, 0, 0, .13}}, {{.2, 0, 0, .13}, {.52, 0, 0, .035}},
+        {{-.12, 0, .04, .14}, {.08, 0, .23, .12}}, {{.08, 0, .23, .12}, {.27, 0, .41, .035}},
+        {{-.15, 0, .1, .13}, {-.21, 0, .4, .035}}},
 };
 // clang-format on
 
@@ -131,6 +136,8 @@ Shell *figure_build(Figure figure) {
             if (place_along(node, axis) < CELLS) cross_edge(net, node, axis);
     for (int i = 0; i < net->vertex_count; i++)
         net->vertices[i] = onto_surface(rods, scaled(net->vertices[i], 1.0 / net->crossings[i]));
+    for (int i = 0; figure == FIGURE_LEAF && i < net->vertex_count; i++)
+        net->vertices[i].y *= LEAF_PRESSING;
     Shell *shell = shell_create(net->vertices, net->vertex_count, net->faces, net->face_count);
     free(net);
     return shell;

@@ -1,4 +1,4 @@
-// Built-in meshes: five bugs and a ship.
+// Built-in meshes: five bugs, a ship and a leaf.
 #pragma once
 
 #include "base/shell.h"

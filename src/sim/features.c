@@ -125,7 +125,8 @@ static bool uses_seed(const WorldSettings *world) {
         return true;
     bool churns = !strcmp(solver_names[world->dynamics.solver], "carried_particles") &&
                   world->dynamics.carried_particles.churn > 0;
-    return churns || world->has_rain || body_set_uses_seed(world);
+    bool sprays = !strcmp(solver_names[world->dynamics.solver], "hybrid") && world->faucet_count;
+    return churns || sprays || world->has_rain || body_set_uses_seed(world);
 }
 
 const char *world_why_unused(const void *settings, const char *path) {

@@ -67,7 +67,9 @@ static size_t reserve_grid(size_t *bytes, const WorldSettings *settings, bool is
 static Particles reserve_particles(size_t *bytes, const SolverPlan *plan) {
     size_t slots = plan->particle_slots;
     Particles particles = {.capacity = plan->particle_slots,
-                           .radius = (float)plan->particle_radius};
+                           .radius = (float)plan->particle_radius,
+                           .fine_slots = plan->fine_slots,
+                           .fine_radius = (float)plan->fine_radius};
     particles.positions = (uint32_t)block_reserve(bytes, slots, sizeof(float[3]));
     particles.velocities = (uint32_t)block_reserve(bytes, slots, sizeof(float[3]));
     particles.alive = (uint32_t)block_reserve(bytes, slots, sizeof(bool));

@@ -6,4 +6,6 @@
 #include "sim/surface/sines/settings.h"
 #include "sim/surface/wave_equation/settings.h"
 #include "sim/surface/wave_particles/settings.h"
+#include "sim/volume/breaking_wave/settings.h"
+#include "sim/volume/hybrid/settings.h"
 #include "sim/volume/sph/settings.h"

@@ -38,6 +38,8 @@ typedef struct {
     size_t bytes;
     int particle_slots; // in a snapshot
     double particle_radius;
+    int fine_slots; // as in Particles
+    double fine_radius;
     int held_cells; // as Vessels' `cells`
     // Rough nanoseconds of one step, by which shards are balanced. Leave it 0 if a step is no more
     // than a few passes over `bytes`.

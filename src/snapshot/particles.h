@@ -9,6 +9,9 @@
 typedef struct {
     int32_t capacity; // 0 if the solver has no particles
     float radius;     // each stands for a cube of liquid whose side is twice this
+    // The last slots may hold finer particles, with a radius of their own.
+    int32_t fine_slots;
+    float fine_radius;
     uint32_t positions, velocities, alive, covered;
 } Particles;
 

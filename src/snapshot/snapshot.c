@@ -33,6 +33,8 @@ static uint64_t hash_particles(uint64_t hash, const Snapshot *snapshot) {
     if (!slots) return hash;
     ParticleView view = snapshot_particles(snapshot);
     hash = hash_bytes(hash, &snapshot->particles.radius, sizeof(float));
+    if (snapshot->particles.fine_slots)
+        hash = hash_bytes(hash, &snapshot->particles.fine_radius, sizeof(float));
     hash = hash_bytes(hash, view.positions, slots * sizeof(float[3]));
     hash = hash_bytes(hash, view.velocities, slots * sizeof(float[3]));
     return hash_bytes(hash_bytes(hash, view.alive, slots), view.covered, slots);

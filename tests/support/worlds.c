@@ -22,6 +22,14 @@ WorldSettings still_pool(const char *solver) {
         .count = 5, .spread = 60, .auto_wavelength = true, .auto_height = true, .loop.never = true};
     settings.dynamics.ocean = (OceanSettings){
         .auto_wind = true, .auto_height = true, .auto_shortest = true, .loop.never = true};
+    settings.dynamics.hybrid = (HybridSettings){.droplets = 3000,
+                                                .spread = 2,
+                                                .auto_particles = true,
+                                                .auto_refinement = true,
+                                                .auto_substeps = true,
+                                                .auto_ripple_speed = true};
+    settings.dynamics.breaking_wave = (BreakingWaveSettings){
+        .particles = 120000, .push = 1, .undertow = 1, .auto_lag = true, .auto_every = true};
     while (strcmp(solver_names[settings.dynamics.solver], solver) != 0) settings.dynamics.solver++;
     settings.dynamics.sph.auto_radius = true;
     return settings;

@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 static const char *const shape_names[] = {"sphere", "box", "mesh", NULL};
-static const char *const figure_names[] = {"none", "beetle", "ant",  "spider",
-                                           "moth", "grub",   "ship", NULL};
+static const char *const figure_names[] = {"none", "beetle", "ant",  "spider", "moth",
+                                           "grub", "ship",   "leaf", NULL};
 static const char *const coupling_names[] = {"one_way", "two_way", NULL};
 
 // clang-format off

@@ -49,7 +49,8 @@ typedef enum {
     FIGURE_SPIDER,
     FIGURE_MOTH,
     FIGURE_GRUB,
-    FIGURE_SHIP
+    FIGURE_SHIP,
+    FIGURE_LEAF
 } Figure;
 
 typedef enum { COUPLING_ONE_WAY, COUPLING_TWO_WAY } Coupling;
