@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     float *positions, *velocities; // [slot][xyz]
     bool *alive;
-    bool *covered; // a height field stands for it, so it is traced but not drawn
+    bool *covered; // a height field or other particles stand for it, so it is traced but not drawn
 } ParticleArrays;
 
 typedef struct {

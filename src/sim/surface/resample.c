@@ -63,12 +63,16 @@ void resampler_prepare_down(void *block, const Resampler *resampler) {
     }
 }
 
-void resample_up(void *block, const Resampler *resampler, const Plane *coarse, const Plane *fine,
-                 bool adds) {
+void resample_up_columns(void *block, const Resampler *resampler, const Plane *coarse) {
     WIDE_CALL(mix_rows)
     (block, block_view(block, resampler->up[0]), RESAMPLE_UP_TAPS, coarse, &resampler->fine_rows,
      false);
     WIDE_CALL(plane_transpose)(block, &resampler->fine_rows, &resampler->fine_columns);
+}
+
+void resample_up(void *block, const Resampler *resampler, const Plane *coarse, const Plane *fine,
+                 bool adds) {
+    resample_up_columns(block, resampler, coarse);
     WIDE_CALL(mix_rows)
     (block, block_view(block, resampler->up[1]), RESAMPLE_UP_TAPS, &resampler->fine_columns, fine,
      adds);

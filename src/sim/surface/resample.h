@@ -32,6 +32,8 @@ void resampler_prepare_down(void *block, const Resampler *resampler);
 // fine = coarse, or fine += coarse.
 void resample_up(void *block, const Resampler *resampler, const Plane *coarse, const Plane *fine,
                  bool adds);
+// The first half of that, which fills `fine_columns`.
+void resample_up_columns(void *block, const Resampler *resampler, const Plane *coarse);
 void resample_down(void *block, const Resampler *resampler, const Plane *fine, const Plane *coarse);
 
 // What either direction multiplies a wave by, at this many radians a coarse cell.

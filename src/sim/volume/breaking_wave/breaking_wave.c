@@ -1,6 +1,7 @@
 // Khalaf's breaking wave. One slice of SPH is simulated in the x-y plane, and its last steps are
 // kept. Layer i along z shows the slice as it was f(i) steps ago.
 #include "math/portable.h"
+#include "math/random.h"
 #include "sim/block.h"
 #include "sim/motion.h"
 #include "sim/solver.h"
@@ -15,9 +16,16 @@ static const double MOST_PAST_BYTES = 2e9;
 static const double PEELING_SPEED = 1.5; // of the break along the crest, in long waves' speeds
 static const double HIGHEST = 2, FASTEST = 2.5; // the wave, in depths and long waves' speeds
 
+// A lone particle would make a rope through the layers. It is drawn in only this share of them, and
+// so makes spray.
+static const double SPRAY_SHARE = 0.12;
+static const double ALONE = 0.52, IN_COMPANY = 0.74; // densities, over that at rest
+static const double SOLITUDE_RATE = 0.4;            // in units of sqrt(gravity / spacing)
+
 // A particle, or the liquid over a stretch of floor, whose `y` is then its depth.
 typedef struct {
     float x, y, velocity[2];
+    float solitude; // from 0 in the liquid to 1 in the air
 } Sample;
 
 typedef struct {
@@ -25,6 +33,7 @@ typedef struct {
     Drive drive;
     CrestShape crest;
     double lag, damping, breadth;
+    double catching_up; // the share of a change in solitude that a kept slice takes
     int columns, rows, layers, bins;
     size_t fluid, past; // offsets
     int past_length;    // a ring of slices: each has its particles by slot, and then its bins
@@ -151,12 +160,15 @@ static void keep_slice(Breaker *breaker) {
     const Fluid *fluid = block_view(breaker, breaker->fluid);
     Sample *slice = block_at(breaker, slice_offset(breaker, breaker->steps / breaker->stride));
     Sample *bins = memset(slice + slice_particles(breaker), 0, breaker->bins * sizeof(Sample));
+    const Sample *last = block_view(breaker, slice_offset(breaker, breaker->steps / breaker->stride - 1));
     double rise = breaker->model.spacing * breaker->bins / breaker->columns, share;
     for (int i = 0; i < slice_particles(breaker); i++) {
         FluidParticle particle = fluid_particle(fluid, i);
+        double alone = clamped((IN_COMPANY - particle.density) / (IN_COMPANY - ALONE), 0, 1);
+        double before = last[particle.slot].solitude, after = before + breaker->catching_up * (alone - before);
         Sample own = {(float)particle.position.x,
                       (float)particle.position.y,
-                      {(float)particle.velocity.x, (float)particle.velocity.y}};
+                      {(float)particle.velocity.x, (float)particle.velocity.y}, after > 1e-3 ? (float)after : 0};
         slice[particle.slot] = own;
         Sample *pair = &bins[bin_before(breaker, own.x, &share)];
         for (int side = 0; side < 2; side++) {
@@ -179,6 +191,7 @@ static void start(void *state, const WorldSettings *settings, const SolverStart 
     breaker->breadth = settings->pool.size[1];
     // Above 1 only if something else in the scene has made the steps shorter than planned.
     breaker->stride = (int)(fabs(breaker->lag) / from->timestep / (breaker->past_length - 1)) + 1;
+    breaker->catching_up = lesser(SOLITUDE_RATE * sqrt(settings->gravity / model->spacing) * from->timestep * breaker->stride, 1);
     Fluid *fluid = block_at(breaker, breaker->fluid);
     fluid_start(fluid, model);
     for (int row = 0; row < breaker->rows; row++)
@@ -209,6 +222,7 @@ static void step(void *state, const Forcing *forcing) {
 static void read_particles(const void *state, ParticleArrays to) {
     const Breaker *breaker = state;
     size_t count = slice_particles(breaker);
+    uint64_t stream = random_stream(0, "/breaking_wave/spray");
     for (int layer = 0; layer < breaker->layers; layer++) {
         const Sample *slice = slice_of_layer(breaker, layer);
         float z = (float)(breaker->breadth * ((layer + 0.5) / breaker->layers - 0.5));
@@ -216,10 +230,11 @@ static void read_particles(const void *state, ParticleArrays to) {
         for (const Sample *own = slice; own < slice + count; own++, at += 3, velocity += 3) {
             at[0] = own->x, at[1] = own->y, at[2] = z;
             velocity[0] = own->velocity[0], velocity[1] = own->velocity[1], velocity[2] = 0;
+            size_t slot = count * layer + (own - slice);
+            to.covered[slot] = own->solitude > 0 && (1 - SPRAY_SHARE) * own->solitude > random_uniform(stream, slot);
         }
     }
     memset(to.alive, true, count * breaker->layers);
-    memset(to.covered, false, count * breaker->layers);
 }
 
 // Objects feel the liquid over each stretch of floor as if it were all in one piece.

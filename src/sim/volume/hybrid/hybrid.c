@@ -70,8 +70,8 @@ static void settle_ripples(WorldSettings *of_ripples, const WorldSettings *setti
     double wave_number = PI / spacing;
     *of_ripples = *settings;
     of_ripples->dynamics.wave_equation = (WaveEquationSettings){
-        own->auto_ripple_speed ? wave_frequency(settings, wave_number) / wave_number
-                               : own->ripple_speed};
+        .speed = own->auto_ripple_speed ? wave_frequency(settings, wave_number) / wave_number
+                                        : own->ripple_speed};
 }
 
 static bool lay_out(Parts *parts, const WorldSettings *settings, SolverPlan *plan, Error *error) {
@@ -206,8 +206,9 @@ static void start(void *state, const WorldSettings *settings, const SolverStart 
     swell_start(swell, settings, from);
     coarse_start(coarse, swell, settings, from);
     droplets_start(droplets, settings, from->timestep);
-    wave_equation_solver.start(block_at(hybrid, hybrid->ripples), &parts.of_ripples,
-                               &(SolverStart){from->basin, from->timestep / hybrid->substeps});
+    wave_equation_solver.start(
+        block_at(hybrid, hybrid->ripples), &parts.of_ripples,
+        &(SolverStart){.basin = from->basin, .timestep = from->timestep / hybrid->substeps});
     lead_in(hybrid, settings, from);
 }
 
@@ -235,7 +236,7 @@ static void step(void *state, const Forcing *forcing) {
 static void read_heights(const void *state, float rise, float *heights) {
     const Hybrid *hybrid = state;
     wave_equation_solver.read_heights(block_view(hybrid, hybrid->ripples), rise, heights);
-    swell_add_to((Swell *)block_view(hybrid, hybrid->swell), heights);
+    swell_add_to(block_view(hybrid, hybrid->swell), heights);
 }
 
 static void read_particles(const void *state, ParticleArrays to) {

@@ -36,8 +36,8 @@ size_t swell_lay_out(Swell *swell, const WorldSettings *settings, double spacing
     for (int i = 0; i < COUNT_OF(quads); i++)
         *quads[i] = block_reserve(&bytes, cells_of(swell), sizeof(Quad));
     swell->turned = plane_reserve(&bytes, swell->inner[1], swell->inner[0]);
-    swell->fine = plane_reserve(&bytes, settings->dynamics.grid[0], settings->dynamics.grid[1]);
-    swell->resampler = resampler_reserve(&bytes, &swell->fine, &swell->turned);
+    Plane fine = {.columns = settings->dynamics.grid[0], .rows = settings->dynamics.grid[1]};
+    swell->resampler = resampler_reserve(&bytes, &fine, &swell->turned);
     return bytes;
 }
 
@@ -147,6 +147,19 @@ void swell_count(Swell *swell, Vector position, Vector velocity) {
             (Quad){1, (float)velocity.x, (float)velocity.z} * height);
 }
 
+// Khalaf refines bilinearly. A cubic spline has no creases for reflections to show. This is along
+// x, and swell_add_to goes on along z.
+static void refine_rows(Swell *swell) {
+    const Quad *smooth = block_view(swell, swell->smooth);
+    for (int z = 0; z < swell->inner[1]; z++) {
+        const Quad *row =
+            smooth + (size_t)(z + swell->margin[1]) * swell->cells[0] + swell->margin[0];
+        for (int x = 0; x < swell->inner[0]; x++)
+            plane_row(swell, &swell->turned, x)[z] = row[x][HEIGHT];
+    }
+    resample_up_columns(swell, &swell->resampler, &swell->turned);
+}
+
 void swell_level_off(Swell *swell, double level) {
     const float *coverage = block_view(swell, swell->coverage);
     float *held = block_at(swell, swell->held), *excess = block_at(swell, swell->excess);
@@ -157,6 +170,7 @@ void swell_level_off(Swell *swell, double level) {
         smooth[i] = (Quad){(float)level};
         raw[i] = (Quad){0};
     }
+    refine_rows(swell);
 }
 
 // Rounds what fades, so that it never turns denormal.
@@ -222,6 +236,7 @@ void swell_update(Swell *swell, const double slope_change[2], const Basin *basin
     follow_particles(swell, slope_change, basin);
     blur_over_liquid(swell, block_view(swell, swell->raw), block_at(swell, swell->smooth));
     keep_level(swell, level);
+    refine_rows(swell);
     if (swell->has_craters) spread_impulses(swell);
     memset(block_at(swell, swell->raw), 0, cells_of(swell) * sizeof(Quad));
 }
@@ -287,15 +302,19 @@ LiquidSample swell_sample(const Swell *swell, const double at[2]) {
                           .velocity = {here[FLOW_X] / depth, 0, here[FLOW_Z] / depth}};
 }
 
-// Khalaf refines bilinearly. A cubic spline has no creases for reflections to show.
-void swell_add_to(Swell *swell, float *heights) {
-    const Quad *smooth = block_view(swell, swell->smooth);
-    for (int x = 0; x < swell->inner[0]; x++)
-        for (int z = 0; z < swell->inner[1]; z++)
-            plane_row(swell, &swell->turned, x)[z] =
-                smooth[(size_t)(z + swell->margin[1]) * swell->cells[0] + x + swell->margin[0]]
-                      [HEIGHT];
-    plane_import(swell, &swell->fine, heights);
-    resample_up(swell, &swell->resampler, &swell->turned, &swell->fine, true);
-    WIDE_CALL(plane_export)(swell, &swell->fine, 0, heights);
+void swell_add_to(const Swell *swell, float *heights) {
+    const Resampler *resampler = &swell->resampler;
+    const Taps *taps = block_view(swell, resampler->up[1]);
+    int columns = resampler->fine[0];
+    for (int z = 0; z < resampler->fine[1]; z++, heights += columns) {
+        Taps own = taps[z];
+        for (int x = 0; x < columns; x += 4) {
+            Quad sum = {0};
+            for (int i = 0; i < RESAMPLE_UP_TAPS; i++)
+                sum +=
+                    *(const Quad *)(plane_view(swell, &resampler->fine_columns, own.rows[i]) + x) *
+                    own.weights[i];
+            for (int i = 0; i < 4 && x + i < columns; i++) heights[x + i] += sum[i];
+        }
+    }
 }

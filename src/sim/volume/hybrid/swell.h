@@ -23,7 +23,7 @@ typedef struct {
     size_t raw, half_blurred, smooth, pushes; // Quads a cell
     bool has_craters, has_impulses;
     float highest; // of its heights
-    Plane turned, fine;
+    Plane turned;  // the pool's cells as [x][z]
     Resampler resampler;
 } Swell;
 
@@ -51,8 +51,8 @@ Vector swell_push(const Swell *swell, Vector position);
 // Height, slope and the current.
 LiquidSample swell_sample(const Swell *swell, const double at[2]);
 
-// Adds it to [z][x] heights on the fine grid. It writes only to scratch planes of the swell.
-void swell_add_to(Swell *swell, float *heights);
+// Adds it to [z][x] heights on the fine grid.
+void swell_add_to(const Swell *swell, float *heights);
 
 // The y of the surface, where the liquid would rest at this slope.
 static inline double swell_surface(const Swell *swell, const Basin *basin, const double slope[2],
