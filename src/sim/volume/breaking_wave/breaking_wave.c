@@ -16,6 +16,8 @@ static const double MOST_PAST_BYTES = 2e9;
 static const double PEELING_SPEED = 1.5; // of the break along the crest, in long waves' speeds
 static const double HIGHEST = 2, FASTEST = 2.5; // the wave, in depths and long waves' speeds
 
+// A lip a few particles thick frays without more surface tension: this share of rho g spacing^2.
+static const double COHESION = 0.5;
 // A lone particle would make a rope through the layers. It is drawn in only this share of them, and
 // so makes spray.
 static const double SPRAY_SHARE = 0.12;
@@ -79,12 +81,13 @@ static bool count_particles(Breaker *breaker, const WorldSettings *settings, Err
 
 static FluidModel model_of(const Breaker *breaker, const WorldSettings *settings) {
     const Pool *pool = &settings->pool;
+    double weight = settings->liquid.density * settings->gravity;
     return (FluidModel){.dimensions = 2,
                         .capacity = slice_particles(breaker),
                         .spacing = pool->depth / breaker->rows,
                         .density = settings->liquid.density,
                         .viscosity = settings->liquid.viscosity,
-                        .surface_tension = settings->liquid.surface_tension,
+                        .surface_tension = settings->liquid.surface_tension + COHESION * weight * squared(pool->depth / breaker->rows),
                         .low = vector(-pool->size[0] / 2, -pool->depth, 0),
                         .high = vector(pool->size[0] / 2, HIGHEST * pool->depth, 0),
                         .walls = {{true, true}, {true}}};
@@ -129,6 +132,8 @@ static bool lay_out(Breaker *breaker, const WorldSettings *settings, SolverPlan 
 }
 
 static bool plan(const WorldSettings *settings, SolverPlan *result, Error *error) {
+    if (ambient_of(settings))
+        return error_at_key(error, "dynamics.ambient", "breaking_wave has no surface that other waves could be added to");
     return lay_out(&(Breaker){0}, settings, result, error);
 }
 
