@@ -56,6 +56,11 @@ static void find_strays(Spray *spray, const Swarm *swarm, const Bulk *bulk) {
         float fill = bulk_at(bulk, member.point);
         if (fill >= COVERED) continue;
         float cover = cover_at(bulk, member.point, fill);
+        // The air beyond a container's wall thins the fill beside it.
+        if (swarm->vessel_count) {
+            vec3s inner = swarm_off_vessels(swarm, member.point, 1.5f);
+            cover = glm_max(cover, cover_at(bulk, inner, bulk_at(bulk, inner)));
+        }
         if (cover >= COVERED) continue;
         const float *velocity = velocities + 3 * member.slot;
         cells_put(&spray->cells, place_of(member.point, 1 / CELL), spray->strays.count);
@@ -118,13 +123,13 @@ static Blob longest_blob(const Stray *stray, float spacing) {
                   .length = WIDTH * stretch};
 }
 
-// Returns the fill that it and its neighbours make at its centre.
-static float add_blob(Spray *spray, const Stray *stray, float spacing, float step) {
+// Returns where its centre goes, with the fill that it and its neighbours make there as w.
+static vec4s add_blob(Spray *spray, const Stray *stray, float spacing, float step) {
     Blob blob = longest_blob(stray, spacing);
     find_neighbours(spray, &blob);
     Company widest = company_of(spray, &blob);
     float joined = glm_smoothstep(0.01f, 0.12f, widest.all - 1 + glm_max(stray->fill - 0.2f, 0));
-    if (joined == 0) return stray->fill;
+    if (joined == 0) return glms_vec4(stray->point, stray->fill);
 
     // A line of blobs is as thick as the volume of its particles makes it.
     float in_a_spacing = widest.all / (LINE_SUM * blob.length);
@@ -142,17 +147,17 @@ static float add_blob(Spray *spray, const Stray *stray, float spacing, float ste
     float made = stray->fill + blob.strength * company.all;
     blob.strength *= 1 - glm_smoothstep(BARE, COVERED, stray->cover);
     *GROW(spray->blobs) = blob;
-    return made;
+    return glms_vec4(glms_vec3_lerp(stray->point, blob.center, glm_smoothstep(0.3f, 0.5f, made)), made);
 }
 
 // Real spray has drops of many sizes. A ball shrinks away as the surface closes around it.
-static void add_ball(const Swarm *swarm, const Stray *stray, float fill, LiquidMesh *mesh) {
+static void add_ball(const Swarm *swarm, const Stray *stray, vec4s placed, LiquidMesh *mesh) {
     float chance = (float)((uint32_t)stray->slot * 0x9e3779b1u >> 16) / 0x10000;
     float radius = glm_lerp(LEAST_BALL, BALL, chance * chance) *
-                   (1 - glm_smoothstep(0.55f, 0.7f, fill)) *
+                   (1 - glm_smoothstep(0.48f, 0.62f, placed.w)) *
                    (1 - glm_smoothstep(BARE, COVERED, stray->cover));
     if (radius > 0)
-        *GROW(mesh->drops) = (Drop){swarm_in_pool(swarm, stray->point), radius * swarm->spacing};
+        *GROW(mesh->drops) = (Drop){swarm_in_pool(swarm, glms_vec3(placed)), radius * swarm->spacing};
 }
 
 void spray_update(Spray *spray, const Swarm *swarm, const Bulk *bulk, float step,

@@ -106,6 +106,15 @@ static ContainerWall vessel_wall(const Swarm *swarm, const Vessel *vessel, vec3s
     return wall;
 }
 
+vec3s swarm_off_vessels(const Swarm *swarm, vec3s point, float distance) {
+    for (int i = 0; i < swarm->vessel_count; i++) {
+        if (!is_near_vessel(&swarm->vessels[i], point, distance)) continue;
+        ContainerWall wall = vessel_wall(swarm, &swarm->vessels[i], point);
+        point = glms_vec3_muladds(vec3_from(wall.normal.at), fmaxf(distance - (float)wall.distance, 0), point);
+    }
+    return point;
+}
+
 bool swarm_is_near_solids(const Swarm *swarm, vec3s point, float reach) {
     for (const Vessel *vessel = swarm->vessels; vessel < swarm->vessels + swarm->vessel_count;
          vessel++)
@@ -122,7 +131,7 @@ static void lay_on_vessel(const Swarm *swarm, const Vessel *vessel, LiquidVertex
     ContainerWall wall = vessel_wall(swarm, vessel, vertex->position);
     vec3s away = vec3_from(wall.normal.at);
     float distance = (float)wall.distance, facing = -glms_vec3_dot(vertex->normal, away);
-    if (facing < -0.5f && distance < CLING / 3) {
+    if (facing < -0.3f && distance < 0.75f * CLING) {
         away = glms_vec3_negate(away);
         distance = -distance - vessel->hollow.form.wall / swarm->spacing;
         facing = -facing;

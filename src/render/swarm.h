@@ -52,6 +52,9 @@ static inline vec3s swarm_in_pool(const Swarm *swarm, vec3s point) {
 float swarm_wall_clearance(const Swarm *swarm, vec3s point);
 float barrier_clearance(const Barrier *barrier, vec3s point);
 
+// The same point, or the nearest that is this far from the containers.
+vec3s swarm_off_vessels(const Swarm *swarm, vec3s point, float distance);
+
 // Whether swarm_confine may change a vertex within `reach` of the point.
 bool swarm_is_near_solids(const Swarm *swarm, vec3s point, float reach);
 
