@@ -6,8 +6,9 @@
 
 #include <sys/param.h>
 
-static const float OVERLAP = 1e-3f; // of a triangle, so that rounding opens no cracks
-static const float TIE = 1 + 1e-5f; // at an outline, an entry is as near as its exit
+// Of an entry's triangle, so that rounding opens no cracks; and of an exit's, so that it leaves no
+// entry without one at an outline, where the two are also as near as each other.
+static const float OVERLAPS[] = {2e-5f, 1e-2f}, TIE = 1 + 1e-4f;
 
 typedef enum { ENTRIES, EXITS, DEEP_ENTRIES } Job;
 enum { FAR_EXIT = PEEL_LAYERS, NEAR_EXIT }; // the faces after the layers' entries
@@ -112,7 +113,7 @@ WIDE_INLINE void fill_triangle(Canvas canvas, Job job, const Projected *a, const
             Wide of_b = right * to_c.y - down * to_c.x, of_c = down * to_b.x - right * to_b.y;
             Wide inside = wide_min(wide_min(of_b, of_c), 1 - of_b - of_c);
             WideInt within =
-                wide_min(inside, margin(column, extent.left, extent.right)) >= -OVERLAP;
+                wide_min(inside, margin(column, extent.left, extent.right)) >= -OVERLAPS[side];
             of_b = (Wide)((WideInt)of_b & within);
             of_c = (Wide)((WideInt)of_c & within);
             put(canvas, job, y, number, within, base.x + of_b * at_b.x + of_c * at_c.x,

@@ -110,7 +110,8 @@ vec3s swarm_off_vessels(const Swarm *swarm, vec3s point, float distance) {
     for (int i = 0; i < swarm->vessel_count; i++) {
         if (!is_near_vessel(&swarm->vessels[i], point, distance)) continue;
         ContainerWall wall = vessel_wall(swarm, &swarm->vessels[i], point);
-        point = glms_vec3_muladds(vec3_from(wall.normal.at), fmaxf(distance - (float)wall.distance, 0), point);
+        point = glms_vec3_muladds(vec3_from(wall.normal.at),
+                                  fmaxf(distance - (float)wall.distance, 0), point);
     }
     return point;
 }
@@ -131,7 +132,11 @@ static void lay_on_vessel(const Swarm *swarm, const Vessel *vessel, LiquidVertex
     ContainerWall wall = vessel_wall(swarm, vessel, vertex->position);
     vec3s away = vec3_from(wall.normal.at);
     float distance = (float)wall.distance, facing = -glms_vec3_dot(vertex->normal, away);
-    if (facing < -0.3f && distance < 0.75f * CLING) {
+    // Inside a bowl, a level surface faces away from the wall too.
+    vec3s middle = glms_vec3_center(vessel->bounds.min, vessel->bounds.max);
+    bool is_outside = glms_vec3_dot(away, glms_vec3_sub(vertex->position, middle)) > 0;
+    if (is_outside ? facing < -0.3f && distance < 0.75f * CLING
+                   : facing < -0.9f && distance < CLING / 3) {
         away = glms_vec3_negate(away);
         distance = -distance - vessel->hollow.form.wall / swarm->spacing;
         facing = -facing;

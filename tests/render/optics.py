@@ -17,7 +17,7 @@ def render(folder, scene, *arguments, frames=1):
     output = {"format": "png", "stereo": "mono", "size": [320, 240], "fps": 10, **scene.get("output", {})}
     scene = {"duration": frames / output["fps"], "room": BARE_ROOM, **scene, "output": output}
     run("render", write_scene(folder, scene), "-o", folder / "out", "--quiet", "--force", "--jobs", 1, *arguments)
-    return {path.name: read_png_frames(path) for path in (folder / "out").iterdir() if path.is_dir()}
+    return {path.name: read_png_frames(path) for path in (folder / "out").iterdir() if any(path.glob("*.png"))}
 
 
 def render_light(folder, scene):
