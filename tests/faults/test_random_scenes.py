@@ -1,6 +1,6 @@
 """A scene drawn from the setting tables is refused by `check`, or runs to its end with finite state.
 
-SEEDS=FIRST-LAST takes other scenes. One that fails is left in its test's folder.
+SEEDS=FIRST-LAST takes other scenes, and -k chooses a solver. One that fails is left in its test's folder.
 """
 
 import os
@@ -13,13 +13,13 @@ from faults.drawing import Drawing, accepted, attempt, solvers
 from harness import run
 
 FIRST, LAST = map(int, os.environ.get("SEEDS", "1-16").split("-"))
-RENDER_EVERY = 11  # prime to the number of solvers, so that each has its turn
+RENDER_EVERY = len(solvers()) - 1  # so that each solver has its turn
 MOST_DRAWS = 12
 
 
-@pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
-def test_a_scene_is_refused_or_runs(tmp_path, seed):
-    rng, solver = random.Random(seed), solvers()[seed % len(solvers())]
+@pytest.mark.parametrize("seed, solver", [(seed, solvers()[seed % len(solvers())]) for seed in range(FIRST, LAST + 1)])
+def test_a_scene_is_refused_or_runs(tmp_path, seed, solver):
+    rng = random.Random(seed)
     reports = (accepted(tmp_path, Drawing(rng, solver, tmp_path).scene) for _ in range(MOST_DRAWS))
     report = next(filter(None, reports), None)
     assert report, f"no scene for {solver} was accepted and quick"
