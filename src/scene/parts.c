@@ -172,12 +172,11 @@ bool scene_check_inputs(const Scene *scene, cJSON *checked, Error *error) {
     if (!is_new(checked,
                 memory_printf("world %s", hash_text(hash_bytes(0, &world, sizeof world)).text)))
         return true;
-    Scene brief = *scene;
-    brief.world.flow.inflow.auto_lead_in = false; // nothing is refused during a lead-in
-    brief.world.flow.inflow.lead_in = 0;
-    World *started = scene_start_world(&brief, error);
-    world_destroy(started);
-    return started != NULL;
+    WorldInputs inputs;
+    bool ok =
+        scene_read_inputs(scene, &inputs, error) && world_check(&scene->world, &inputs, error);
+    scene_free_inputs(&inputs);
+    return ok;
 }
 
 size_t scene_memory(const Scene *scene, const WorldPlan *plan) {

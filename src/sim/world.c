@@ -39,7 +39,8 @@ static uint64_t signature(void) {
 bool world_plan(const WorldSettings *settings, WorldPlan *plan, Error *error) {
     Layout layout;
     if (!layout_plan(settings, sizeof(World), &layout, error)) return false;
-    *plan = (WorldPlan){layout.steps_per_second, layout.bytes, layout.snapshot_bytes, layout.cost, layout.particles.capacity};
+    *plan = (WorldPlan){layout.steps_per_second, layout.bytes, layout.snapshot_bytes, layout.cost,
+                        layout.particles.capacity};
     return true;
 }
 
@@ -219,7 +220,7 @@ static bool build_basin(World *world, const float *bed_file, Error *error) {
                         "the walls and the bed leave no room for liquid below y = 0");
 }
 
-static bool start(World *world, const WorldInputs *inputs, Error *error) {
+static bool start(World *world, const WorldInputs *inputs, bool only_checks, Error *error) {
     const WorldSettings *settings = &world->settings;
     const Layout *layout = &world->layout;
     size_t cells = (size_t)settings->dynamics.grid[0] * settings->dynamics.grid[1];
@@ -253,11 +254,13 @@ static bool start(World *world, const WorldInputs *inputs, Error *error) {
     advance_sources(world, &basin);
     follow(world, &basin, (int[2]){0});
     from.bodies = block_at(world, layout->bodies);
-    if (solver->touches_bodies) solver->start(block_at(world, layout->solver), &tuned, &from);
+    if (solver->touches_bodies && !only_checks)
+        solver->start(block_at(world, layout->solver), &tuned, &from);
     return true;
 }
 
-World *world_create(const WorldSettings *settings, const WorldInputs *inputs, Error *error) {
+static World *create(const WorldSettings *settings, const WorldInputs *inputs, bool only_checks,
+                     Error *error) {
     Layout layout;
     if (!layout_plan(settings, sizeof(World), &layout, error)) return NULL;
     const WorldInputs none = {0};
@@ -278,9 +281,23 @@ World *world_create(const WorldSettings *settings, const WorldInputs *inputs, Er
     world->layout = layout;
     world->settings = *settings;
     world->snapshot_step = -1;
-    if (start(world, inputs, error)) return world;
+    if (start(world, inputs, only_checks, error)) return world;
     free(world);
     return NULL;
+}
+
+World *world_create(const WorldSettings *settings, const WorldInputs *inputs, Error *error) {
+    return create(settings, inputs, false, error);
+}
+
+// Nothing is refused while a stream leads in or particles settle, which may take minutes.
+bool world_check(const WorldSettings *settings, const WorldInputs *inputs, Error *error) {
+    WorldSettings brief = *settings;
+    brief.flow.inflow.auto_lead_in = false;
+    brief.flow.inflow.lead_in = 0;
+    World *world = create(&brief, inputs, true, error);
+    world_destroy(world);
+    return world != NULL;
 }
 
 void world_destroy(World *world) {

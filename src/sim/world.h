@@ -27,6 +27,9 @@ bool world_has_unplanned_checks(const WorldSettings *settings);
 World *world_create(const WorldSettings *settings, const WorldInputs *inputs, Error *error);
 void world_destroy(World *world);
 
+// Whether world_create would succeed, in less time.
+bool world_check(const WorldSettings *settings, const WorldInputs *inputs, Error *error);
+
 // One timestep.
 void world_step(World *world);
 

@@ -22,6 +22,7 @@ SMALL = {"duration": (0.05, 0.6), "dynamics.grid": (4, 40), "output.size": (16, 
 CHANCES = {"dynamics": 1, "dynamics.solver": 1, "output": 1, "objects": 0.8, "objects.*.drop": 0.6, "pool": 0.6,
            "pool.inflow": 0.3, "initial": 0.25, "initial.block": 0.7, "paddle": 0.25, "containers": 0.5, "faucets": 0.4}
 
+SIMULATED_BY_CHECK = "end_at", "landing"  # so they are left out until the scene is known to be quick
 MOST_REPAIRS = 12
 MOST_COST, MOST_BYTES = 0.15, 5e8  # by check's estimates
 MOST_SECONDS = 20  # of processor time, past which a run counts as hung
@@ -60,6 +61,8 @@ class Drawing:
         grid = self.value(schema()["definitions"]["dynamics.grid"], "dynamics.grid")
         self.files = write_inputs(folder, grid, self.rng)
         self.scene = self.members(schema(), "")
+        if self.scene.get("landing"):
+            self.scene["landing"]["within"] = rng.uniform(*SMALL["duration"])
         self.scene["dynamics"] |= {"grid": grid, "solver": solver}
 
     def members(self, node, path):
@@ -138,13 +141,20 @@ def remove(scene, key):
 
 def accepted(folder, scene):
     """Takes out what `check` refuses, and shortens a slow scene. Its report, or None if that does not help."""
+    waiting = {key: scene.pop(key) for key in SIMULATED_BY_CHECK if key in scene}
     for _ in range(MOST_REPAIRS):
         write_scene(folder, scene)
         result = attempt(folder, "check", "--json")
         if result.returncode == 0:
             report = json.loads(result.stdout)["conditions"][0]
+            if report["memory_bytes"] > MOST_BYTES:
+                return None
             if report["simulation_cost"] <= MOST_COST:
-                return report if report["memory_bytes"] <= MOST_BYTES else None
+                if not waiting:
+                    return report
+                scene |= waiting
+                waiting = {}
+                continue
             scene["duration"] *= 0.9 * MOST_COST / report["simulation_cost"]
             if scene["duration"] * scene["output"]["fps"] < 3:
                 return None

@@ -154,3 +154,8 @@ def test_an_input_file(tmp_path, name):
 def test_an_option(tmp_path, limit, arguments):
     write_scene(outline_study(tmp_path), {})
     assert_refused(tmp_path, limit, *arguments)
+
+
+def test_check_does_not_wait_for_particles_to_settle(tmp_path):
+    scene = {"pool": {"shape": "round"}, "dynamics": {"solver": "sph", "sph": {"particle_radius": 0.002}}}
+    run("check", write_scene(tmp_path, scene), preexec_fn=cap)

@@ -18,7 +18,7 @@ MOST_DRAWS = 12
 
 
 @pytest.mark.parametrize("seed, solver", [(seed, solvers()[seed % len(solvers())]) for seed in range(FIRST, LAST + 1)])
-def test_a_scene_is_refused_or_runs(tmp_path, seed, solver):
+def test_scene(tmp_path, seed, solver):
     rng = random.Random(seed)
     reports = (accepted(tmp_path, Drawing(rng, solver, tmp_path).scene) for _ in range(MOST_DRAWS))
     report = next(filter(None, reports), None)

@@ -17,7 +17,7 @@ READS_world := sim/% snapshot/%
 
 $(addprefix $(FUZZ)/,profile sidecar scene world): $(FUZZ)/tests/fuzz/json_mutator.o
 $(addprefix $(FUZZ)/,sidecar scene world): $(FUZZ)/tests/fuzz/no_worlds.o
-$(addprefix $(FUZZ)/,sidecar scene world): LDFLAGS += -Wl,--wrap=world_create
+$(addprefix $(FUZZ)/,sidecar scene world): LDFLAGS += -Wl,--wrap=world_create,--wrap=world_check
 
 readers = $(patsubst %.c,$(FUZZ)/%.o,$(filter $(addprefix src/,$1),$(filter-out %.wide.c,$(SOURCES))))
 

@@ -15,7 +15,7 @@ from harness import ROOT, run, write_scene
 
 SEEDS = Path("seeds")
 PICTURE = {"texture", "lighting", "room", "camera", "head", "display", "ar", "ground_truth", "overlays", "end_at",
-           "presentation", "pairs", "blinding", "match"}
+           "presentation", "pairs", "blinding", "match", "landing", "labels"}
 TINY = {"duration": 0.2, "dynamics": {"grid": [8, 8]}, "output": {"size": [32, 16], "fps": 10},
         "objects": {"ball": {"drop": {"height": 0.05}}}}
 
