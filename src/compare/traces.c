@@ -160,11 +160,17 @@ static bool add_arrays(Names *arrays, const Source *source, Error *error) {
                              source->record_path);
     }
     return add_found_arrays(arrays, source->path, "", error) &&
-           add_found_arrays(arrays, source->path, "objects/", error);
+           add_found_arrays(arrays, source->path, "objects/", error) &&
+           add_found_arrays(arrays, source->path, "containers/", error) &&
+           add_found_arrays(arrays, source->path, "volumes/", error);
 }
 
 static const char *unit_of(const char *name) {
-    return strcmp(name, "alive") == 0 || fnmatch("*.rotation", name, 0) == 0 ? "" : "m";
+    if (fnmatch("volumes/*", name, 0) == 0 || fnmatch("*.volume", name, 0) == 0) return "m^3";
+    return strcmp(name, "alive") == 0 || fnmatch("*.wet", name, 0) == 0 ||
+                   fnmatch("*.rotation", name, 0) == 0
+               ? ""
+               : "m";
 }
 
 bool compare_traces(ItemDifference *item, const Tolerance *tolerance, Error *error) {

@@ -23,6 +23,13 @@ typedef struct {
 
 void disturbance_add(DisturbanceList *list, Disturbance disturbance);
 
+// A body, as the liquid that it is in feels it.
+typedef struct {
+    double position[3], reach;
+    double displaced; // which is withdrawn smoothly after the body has gone
+    bool is_wet;
+} Bather;
+
 typedef struct {
     const Basin *basin;
     double time; // at the end of the step
@@ -39,6 +46,8 @@ typedef struct {
     int shift[2];
     const struct ContainerSet *containers; // see sim/containers/set.h
     void *bodies;                          // see Solver's `touches_bodies`
+    const Bather *bathers;
+    int bather_count;
 } Forcing;
 
 // Both lower a grid of the basin's size, whose rows are `stride` floats apart, by `share` of the

@@ -89,6 +89,7 @@ static bool reserve_solver(const Solver *solver, const WorldSettings *settings, 
         size_t cells = (size_t)plan.held_cells * plan.held_cells * settings->container_count;
         layout->held_cells = plan.held_cells;
         layout->held_surfaces = block_reserve(&layout->snapshot_bytes, cells, sizeof(float));
+        layout->held_wet = block_reserve(&layout->snapshot_bytes, cells, sizeof(bool));
     }
     rates->least = greater(rates->least, plan.least_rate);
     rates->accurate = greater(rates->accurate, plan.accurate_rate);

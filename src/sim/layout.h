@@ -11,7 +11,7 @@ typedef struct {
     size_t snapshot;
     size_t fields[2], bed, skins; // in the snapshot
     Particles particles;
-    size_t held_surfaces;
+    size_t held_surfaces, held_wet;
     int held_cells;
     size_t bytes, snapshot_bytes;
     int event_capacity, disturbance_capacity;

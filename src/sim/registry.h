@@ -9,3 +9,4 @@
 #include "sim/volume/breaking_wave/settings.h"
 #include "sim/volume/hybrid/settings.h"
 #include "sim/volume/sph/settings.h"
+#include "sim/volume/particle_volume/settings.h"

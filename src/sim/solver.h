@@ -87,7 +87,11 @@ struct Solver {
     // Writes every slot. NULL without particles.
     void (*read_particles)(const void *state, ParticleArrays to);
     // Writes the ledger, and each container's host, liquid and surface. Only with `held_cells`.
-    void (*read_held)(const void *state, Vessels *vessels, float *surfaces);
+    void (*read_held)(const void *state, Vessels *vessels, float *surfaces, bool *wet);
+    // For a body that is not in the pool's liquid but in a container's, or in none: true, and the
+    // level that it floats on. Optional; with it, Forcing has `bathers`.
+    bool (*held_level)(const void *state, const struct ContainerSet *containers,
+                       const double place[3], double radius, double *level);
     // For two-way bodies, at a place counted from the grid's middle; see basin_sample.
     LiquidSample (*sample)(const void *state, const Basin *basin, const double at[2]);
     size_t (*workload)(const void *state);

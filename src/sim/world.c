@@ -113,7 +113,13 @@ static LiquidSample sample_liquid(const void *liquid, const double at[2]) {
 }
 
 static Surroundings surroundings(const World *world, const Basin *basin) {
-    return (Surroundings){&world->settings, basin, sample_liquid, world, &world->recordings};
+    return (Surroundings){&world->settings,
+                          basin,
+                          sample_liquid,
+                          world,
+                          &world->recordings,
+                          block_view(world, world->layout.containers),
+                          block_view(world, world->layout.solver)};
 }
 
 static void advance_rain_and_paddle(World *world, const Basin *basin,
@@ -176,6 +182,7 @@ static void describe_snapshot(World *world) {
     snapshot->particles = world->layout.particles;
     snapshot->vessels.cells = world->layout.held_cells;
     snapshot->vessels.surfaces = (uint32_t)world->layout.held_surfaces;
+    snapshot->vessels.wet = (uint32_t)world->layout.held_wet;
     snapshot->body_count = settings->body_count;
     for (int i = 0; i < COUNT_OF(world->layout.fields) && world->layout.fields[i]; i++) {
         HeightField *field = &snapshot->fields[snapshot->field_count++];
@@ -344,6 +351,11 @@ void world_step(World *world) {
     forcing.count = disturbances->count;
     forcing.displaced = world->displaced;
     forcing.bodies = block_at(world, world->layout.bodies);
+    Bather bathers[MAX_BODIES];
+    forcing.bathers = bathers;
+    if (solver_of(&world->settings)->held_level) forcing.bather_count = world->settings.body_count;
+    for (int i = 0; i < forcing.bather_count; i++)
+        bathers[i] = body_set_bather(block_view(world, world->layout.bodies), i, forcing.time);
     solver_of(&world->settings)->step(block_at(world, world->layout.solver), &forcing);
     if (liquid_leads) advance_sources(world, &basin);
 }
@@ -397,7 +409,8 @@ const Snapshot *world_snapshot(World *world) {
                        vessels);
     if (vessels->cells)
         solver_of(settings)->read_held(block_view(world, world->layout.solver), vessels,
-                                       block_at(snapshot, vessels->surfaces));
+                                       block_at(snapshot, vessels->surfaces),
+                                       block_at(snapshot, vessels->wet));
     return snapshot;
 }
 

@@ -28,9 +28,9 @@ typedef struct {
 } ContainerForm;
 
 // Liquid that a solver keeps as a volume. Its waves lie on a level, square grid along the pool's
-// axes: heights above `level` as [z][x], and NaN where the grid is outside the liquid's surface.
+// axes: heights above `level` as [z][x], which are 0 where a cell is not wet.
 typedef struct {
-    double volume;
+    float volume;
     float level;     // y of the still surface
     float center[2]; // x and z of the grid's middle
     float side;
@@ -38,9 +38,10 @@ typedef struct {
 
 typedef struct {
     ContainerForm form;
-    float position[3]; // of its origin
-    float rotation[4]; // a unit quaternion: x, y, z, w
-    int32_t host;      // the container whose liquid it is dipped in, or a NoHost
+    float position[3];  // of its origin
+    float rotation[4];  // a unit quaternion: x, y, z, w
+    int32_t host;       // the container whose liquid it is dipped in, or a NoHost
+    int32_t is_flooded; // its liquid is one with its host's, in whose surface it then has no hole
     HeldLiquid held;
 } ContainerPose;
 
@@ -61,15 +62,15 @@ typedef struct {
 // In cubic metres. What containers and the pool hold, plus what is falling and spilled, less what
 // is supplied, never changes.
 typedef struct {
-    double pool, falling, spilled;
-    double supplied; // by faucets
+    float pool, falling, spilled;
+    float supplied; // by faucets
     Puddle puddles[MAX_PUDDLES];
 } Ledger;
 
 typedef struct {
     int32_t container_count, faucet_count;
-    int32_t cells;     // along each side of a held surface; 0 if the solver keeps no volumes
-    uint32_t surfaces; // their offset in the snapshot, one after another
+    int32_t cells;          // along each side of a held surface; 0 if the solver keeps no volumes
+    uint32_t surfaces, wet; // offsets in the snapshot: of their floats in a row, and their bools
     Ledger ledger;
     ContainerPose containers[MAX_CONTAINERS];
     FaucetPose faucets[MAX_FAUCETS];

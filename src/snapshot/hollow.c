@@ -199,9 +199,15 @@ double hull_radius_of(const Hull *hull, Vector own) {
     return hull->is_box ? greater(x, z) : sqrt(x * x + z * z);
 }
 
-double hull_radius_at(const Hull *hull, double y) {
+// The point at the top of the side that is at this y.
+static int band_at(const Hull *hull, double y) {
     int i = 1;
     while (i < hull->count - 1 && y > hull->points[i][1]) i++;
+    return i;
+}
+
+double hull_radius_at(const Hull *hull, double y) {
+    int i = band_at(hull, y);
     const double *low = hull->points[i - 1], *high = hull->points[i];
     return low[0] + (high[0] - low[0]) * clamped((y - low[1]) / (high[1] - low[1]), 0, 1);
 }
@@ -209,4 +215,65 @@ double hull_radius_at(const Hull *hull, double y) {
 bool hull_contains(const Hull *hull, Vector own) {
     return own.y >= hull->points[0][1] && own.y <= hull_top(hull) &&
            hull_radius_of(hull, own) <= hull_radius_at(hull, own.y);
+}
+
+Vector hull_normal(const Hull *hull, Vector own) {
+    Vector side = outward(hull, band_at(hull, own.y)),
+           growth = vector(own.x, 0, own.z / squared(hull->stretch));
+    if (hull->is_box) growth.at[fabs(own.x) > fabs(own.z) / hull->stretch ? 2 : 0] = 0;
+    growth = scaled(growth, 1 / greater(hull_radius_of(hull, own), 1e-12));
+    return direction_of(plus_scaled(vector(0, side.y, 0), growth, side.x));
+}
+
+// Keeps the part of the span in which start + t rate is not above 0.
+static void clip_linear(double start, double rate, double span[2]) {
+    if (rate > 0) span[1] = lesser(span[1], -start / rate);
+    if (rate < 0) span[0] = greater(span[0], -start / rate);
+    if (rate == 0 && start > 0) span[1] = -INFINITY;
+}
+
+// The same within a round cone, whose radius along the line is radius + t widening.
+static void clip_cone(Vector from, Vector way, double radius, double widening, double span[2]) {
+    double a = squared(way.x) + squared(way.z) - squared(widening);
+    double b = from.x * way.x + from.z * way.z - radius * widening;
+    double c = squared(from.x) + squared(from.z) - squared(radius);
+    clip_linear(-radius, -widening, span);
+    if (fabs(a) < 1e-12) {
+        clip_linear(c, 2 * b, span);
+        return;
+    }
+    double root = sqrt(greater(b * b - a * c, 0)), near = (-b - root) / a, far = (-b + root) / a;
+    // A steep line enters one half of a double cone where it has left the other.
+    if (a > 0 || widening > 0) span[0] = greater(span[0], near);
+    if (a > 0 || widening < 0) span[1] = lesser(span[1], far);
+}
+
+bool hull_clip(const Hull *hull, const ContainerMotion *motion, Vector from, Vector way,
+               double span[2]) {
+    from = container_own_point(motion, from);
+    way = matrix_undo(&motion->axes, way);
+    from.z /= hull->stretch;
+    way.z /= hull->stretch;
+    double whole[2] = {INFINITY, -INFINITY};
+    for (int i = 1; i < hull->count; i++) {
+        const double *low = hull->points[i - 1], *high = hull->points[i];
+        double part[2] = {-INFINITY, INFINITY};
+        clip_linear(low[1] - from.y, -way.y, part);
+        clip_linear(from.y - high[1], way.y, part);
+        if (!(part[0] < part[1])) continue;
+        double flare = (high[0] - low[0]) / (high[1] - low[1]);
+        double radius = low[0] + flare * (from.y - low[1]), widening = flare * way.y;
+        if (!hull->is_box) clip_cone(from, way, radius, widening, part);
+        for (int side = 0; hull->is_box && side < 4; side++) {
+            double sign = side % 2 ? 1 : -1;
+            clip_linear(sign * from.at[side & 2] - radius, sign * way.at[side & 2] - widening,
+                        part);
+        }
+        if (!(part[0] < part[1])) continue;
+        whole[0] = lesser(whole[0], part[0]);
+        whole[1] = greater(whole[1], part[1]);
+    }
+    span[0] = whole[0];
+    span[1] = whole[1];
+    return span[0] < span[1];
 }

@@ -78,6 +78,14 @@ double hull_radius_of(const Hull *hull, Vector own);
 // That of the hull's own cut at this y. Past its floor and its lid, that of the nearer.
 double hull_radius_at(const Hull *hull, double y);
 
+// Out of its side, at the height and the bearing of a place in its own frame.
+Vector hull_normal(const Hull *hull, Vector own);
+
+// For a convex hull and the line `from` + t `way` in the pool: the t at which it enters and leaves.
+// False if it misses.
+bool hull_clip(const Hull *hull, const ContainerMotion *motion, Vector from, Vector way,
+               double span[2]);
+
 bool hull_contains(const Hull *hull, Vector own);
 
 static inline double hull_top(const Hull *hull) {

@@ -48,6 +48,7 @@ static uint64_t hash_vessels(uint64_t hash, const Snapshot *snapshot) {
         hash = hash_bytes(hash, vessels->faucets, vessels->faucet_count * sizeof(FaucetPose));
     if (!cells) return hash;
     hash = hash_bytes(hash, &vessels->ledger, sizeof(Ledger));
+    hash = hash_bytes(hash, snapshot_held_wet(snapshot, 0), count * cells);
     return hash_bytes(hash, snapshot_held_surface(snapshot, 0), count * cells * sizeof(float));
 }
 

@@ -108,6 +108,12 @@ static inline const float *snapshot_held_surface(const Snapshot *snapshot, int c
            (size_t)container * vessels->cells * vessels->cells;
 }
 
+static inline const bool *snapshot_held_wet(const Snapshot *snapshot, int container) {
+    const Vessels *vessels = &snapshot->vessels;
+    return (const bool *)snapshot + vessels->wet +
+           (size_t)container * vessels->cells * vessels->cells;
+}
+
 static inline ParticleView snapshot_particles(const Snapshot *snapshot) {
     const char *start = (const char *)snapshot;
     const Particles *at = &snapshot->particles;

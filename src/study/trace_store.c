@@ -11,6 +11,8 @@
 
 enum { CHANGES_LISTED = 4 };
 
+static const char *const folders[] = {"objects/", "containers/", "volumes/"};
+
 // NULL if there is none of ours.
 static cJSON *read_record(const char *trace) {
     char *path = memory_printf("%s/" TRACE_RECORD, trace);
@@ -30,7 +32,10 @@ static bool belongs(const char *file, const cJSON *record) {
     cJSON_ArrayForEach(listed, cJSON_GetObjectItem(record, "arrays")) {
         if (cJSON_IsString(listed) && strcmp(file, listed->valuestring) == 0) return true;
     }
-    return record && (strcmp(file, TRACE_RECORD) == 0 || strcmp(file, "objects") == 0);
+    for (int i = 0; record && i < COUNT_OF(folders); i++)
+        if (strlen(file) + 1 == strlen(folders[i]) && !strncmp(file, folders[i], strlen(file)))
+            return true;
+    return record && strcmp(file, TRACE_RECORD) == 0;
 }
 
 // Replacing the folder would take along whatever else is in it.
@@ -57,8 +62,10 @@ static bool check_replaceable(const char *trace, const cJSON *record, Error *err
     if (file_is_regular(trace))
         return error_set(error, "%s is in the way; move it, or choose another folder with -o",
                          trace);
-    return check_no_stray(trace, "", record, error) &&
-           check_no_stray(trace, "objects/", record, error);
+    bool ok = check_no_stray(trace, "", record, error);
+    for (int i = 0; ok && i < COUNT_OF(folders); i++)
+        ok = check_no_stray(trace, folders[i], record, error);
+    return ok;
 }
 
 static bool check_recorded(const char *path, const cJSON *old, const cJSON *scene, bool force,

@@ -18,7 +18,7 @@ struct TraceWriter {
     const char *folder;
     size_t frames;
     Names files;
-    Array arrays[MAX_HEIGHT_FIELDS + 2 + 3 * MAX_BODIES]; // one for each file
+    Array arrays[MAX_HEIGHT_FIELDS + 6 + 3 * MAX_BODIES + 7 * MAX_CONTAINERS]; // one for each file
 };
 
 // Takes the name. The layout's first axis is left for the frames.
@@ -72,6 +72,55 @@ static bool add_body(TraceWriter *writer, const char *name, int index, const Ski
                       error));
 }
 
+// One of a container's, or of the ledger's. A size of 0 leaves its axis out.
+typedef struct {
+    const char *ending;
+    size_t offset, rows, columns;
+    NpyType type;
+} Part;
+
+static bool add_parts(TraceWriter *writer, const char *folder, const char *name, const Part *parts,
+                      int count, Error *error) {
+    char escaped[3 * SETTING_NAME_SIZE] = "",
+                     *path = memory_printf("%s/%s", writer->folder, folder);
+    escape_name(name, escaped);
+    bool ok = folder_make(path, error);
+    free(path);
+    for (const Part *part = parts; ok && part < parts + count; part++)
+        ok = add_array(writer, memory_printf("%s/%s%s.npy", folder, escaped, part->ending),
+                       (NpyLayout){part->type,
+                                   1 + !!part->rows + !!part->columns,
+                                   {0, part->rows, part->columns}},
+                       part->offset, error);
+    return ok;
+}
+
+static bool add_container(TraceWriter *writer, const char *name, const Vessels *vessels, int index,
+                          Error *error) {
+    size_t pose = offsetof(Snapshot, vessels.containers) + index * sizeof(ContainerPose);
+    size_t cells = vessels->cells, before = index * cells * cells;
+    const Part parts[] = {
+        {"", pose + offsetof(ContainerPose, position), .rows = 3},
+        {".rotation", pose + offsetof(ContainerPose, rotation), .rows = 4},
+        {".volume", .offset = pose + offsetof(ContainerPose, held.volume)},
+        {".level", .offset = pose + offsetof(ContainerPose, held.level)},
+        {".grid", pose + offsetof(ContainerPose, held.center), .rows = 3},
+        {".surface", vessels->surfaces + before * sizeof(float), cells, cells, NPY_FLOAT32},
+        {".wet", vessels->wet + before, cells, cells, NPY_BOOL},
+    };
+    return add_parts(writer, "containers", name, parts, cells ? COUNT_OF(parts) : 2, error);
+}
+
+static bool add_ledger(TraceWriter *writer, Error *error) {
+    const Part parts[] = {
+        {"pool", .offset = offsetof(Snapshot, vessels.ledger.pool)},
+        {"falling", .offset = offsetof(Snapshot, vessels.ledger.falling)},
+        {"spilled", .offset = offsetof(Snapshot, vessels.ledger.spilled)},
+        {"supplied", .offset = offsetof(Snapshot, vessels.ledger.supplied)},
+    };
+    return add_parts(writer, "volumes", "", parts, COUNT_OF(parts), error);
+}
+
 TraceWriter *trace_writer_create(const char *folder, const WorldSettings *world,
                                  const Snapshot *first, int frames, Error *error) {
     TraceWriter *writer = memory_alloc(1, sizeof *writer);
@@ -85,6 +134,9 @@ TraceWriter *trace_writer_create(const char *folder, const WorldSettings *world,
     if (ok && first->particles.capacity) ok = add_particles(writer, &first->particles, error);
     for (int i = 0; ok && i < first->body_count; i++)
         ok = add_body(writer, world->bodies[i].name, i, snapshot_skin(first, i), error);
+    for (int i = 0; ok && i < first->vessels.container_count; i++)
+        ok = add_container(writer, world->containers[i].name, &first->vessels, i, error);
+    if (ok && first->vessels.cells) ok = add_ledger(writer, error);
     if (ok) return writer;
     trace_writer_destroy(writer);
     return NULL;

@@ -30,6 +30,8 @@ WorldSettings still_pool(const char *solver) {
                                                 .auto_ripple_speed = true};
     settings.dynamics.breaking_wave = (BreakingWaveSettings){
         .particles = 120000, .push = 1, .undertow = 1, .auto_lag = true, .auto_every = true};
+    settings.dynamics.particle_volume = (ParticleVolumeSettings){
+        .particles = 4096, .cells = 96, .auto_radius = true, .auto_speed = true};
     while (strcmp(solver_names[settings.dynamics.solver], solver) != 0) settings.dynamics.solver++;
     settings.dynamics.sph.auto_radius = true;
     return settings;

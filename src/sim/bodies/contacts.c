@@ -2,6 +2,8 @@
 // pool. Two boxes are compared exactly.
 #include "sim/bodies/contacts.h"
 
+#include "sim/containers/set.h"
+
 enum { BOX_CORNERS = 8, POST_SAMPLES = 8 };
 
 typedef struct {
@@ -10,11 +12,12 @@ typedef struct {
     double margin, least;
     double spacing; // points nearer than this are one
     bool is_ground;
+    Twist wall;
 } Pair;
 
 static Pair pair_begin(Contacts *contacts, int first, int second, double reach, double margin) {
     contacts->pair_start = contacts->count;
-    return (Pair){contacts, {first, second}, margin, margin, 0.01 * reach, false};
+    return (Pair){contacts, {first, second}, margin, margin, .spacing = 0.01 * reach};
 }
 
 // Where there is no room for all, the deepest stay.
@@ -47,6 +50,7 @@ static void add(Pair *pair, Vector place, Vector normal, double gap) {
     contact->normal = normal;
     contact->gap = gap;
     contact->is_ground = pair->is_ground;
+    contact->wall = pair->wall;
 }
 
 static Vector to_world(const Body *body, Vector point) {
@@ -161,6 +165,45 @@ double contacts_with_walls(Contacts *contacts, const Body *body, int index, cons
     for (int i = 0; i < points_needed(form, false); i++)
         add_ball_at_wall(&pair, pool, to_world(body, form->points[i]), 0);
     return pair.least;
+}
+
+// A step away from the nearest wall shows the side beside a floor, or the floor beside a side.
+static void add_ball_at_container(Pair *pair, const Hollow *hollow, const ContainerMotion *motion,
+                                  Vector center, double radius) {
+    Vector away = {0}, first = {0};
+    for (int round = 0; round < 2; round++) {
+        ContainerWall wall = WIDE_CALL(container_wall)(hollow, motion, plus(center, away));
+        double gap = wall.distance - dot(away, wall.normal) - radius;
+        if (!(gap < pair->margin) || dot(first, wall.normal) > 0.99) return;
+        Vector place = plus_scaled(center, wall.normal, -radius);
+        pair->wall.linear = container_velocity_at(motion, place);
+        add(pair, place, wall.normal, gap);
+        first = wall.normal;
+        away = scaled(first, 2 * (pair->margin - gap));
+    }
+}
+
+void contacts_with_containers(Contacts *contacts, const Body *body, int index,
+                              const ContainerSet *containers, double time, double margin) {
+    const Form *form = form_of(body);
+    for (const Container *container = containers->items;
+         container < containers->items + containers->count; container++) {
+        const Hollow *hollow = &container->hollow;
+        ContainerMotion motion = container_motion(container, time);
+        double handle =
+            hollow->form.handle_radius > 0 ? magnitude(vector_from(container->own.handle)) : 0;
+        double reach = hollow->reach + handle + 2 * hollow->form.handle_radius;
+        double room =
+            margin + (magnitude(motion.velocity) + 2 * reach * magnitude(motion.spin)) * TICK;
+        if (magnitude(minus(container_point(&motion, hollow->middle), body->pose.position)) >
+            reach + form->reach + room)
+            continue;
+        Pair pair = pair_begin(contacts, index, POOL, form->reach, room);
+        if (form->shape == SHAPE_SPHERE)
+            add_ball_at_container(&pair, hollow, &motion, body->pose.position, form->reach);
+        for (int i = 0; i < form->point_count; i++)
+            add_ball_at_container(&pair, hollow, &motion, to_world(body, form->points[i]), 0);
+    }
 }
 
 // `way` is 1 if `body` is the pair's first, and -1 if it is the second.

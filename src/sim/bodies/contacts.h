@@ -22,6 +22,7 @@ typedef struct {
     Vector normal; // pushes the first
     double gap;
     bool is_ground;
+    Twist wall; // how the POOL moves there, which it does only if it is a container
 
     int island;
     double friction;
@@ -62,6 +63,10 @@ double contacts_with_walls(Contacts *contacts, const Body *body, int index, cons
                            double margin);
 double contacts_between(Contacts *contacts, const Body *bodies, int first, int second,
                         double margin);
+
+// Containers count as the POOL, and are where their paths have them at this time.
+void contacts_with_containers(Contacts *contacts, const Body *body, int index,
+                              const struct ContainerSet *containers, double time, double margin);
 
 // Changes the mean and the next twist of the bodies of one rank, and sets `is_pressed`.
 void contacts_solve(Contacts *contacts, Body *bodies, int body_count, double gravity);

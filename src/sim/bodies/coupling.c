@@ -2,6 +2,7 @@
 
 #include "sim/bodies/forces.h"
 #include "sim/motion.h"
+#include "sim/solver.h"
 #include "sim/surface/waves.h"
 
 static const double CURRENT_SECONDS = 0.5; // a flow that lasts this long is a current
@@ -167,7 +168,20 @@ void coupling_feel(Body *body, const Surroundings *around, double time, double e
     body->feeling = felt;
 }
 
+bool coupling_held_level(const Body *body, const Surroundings *around, Level *level) {
+    const Solver *solver = solver_of(around->settings);
+    double height;
+    if (!solver->held_level ||
+        !solver->held_level(around->solver, around->containers, body->pose.position.at,
+                            form_of(body)->reach, &height))
+        return false;
+    *level = (Level){.height = height};
+    return true;
+}
+
 Level coupling_level(const Body *body, const Surroundings *around, double time) {
+    Level held;
+    if (coupling_held_level(body, around, &held)) return held;
     if (body->rank != RANK_TWO_WAY) return resting_level(around, time);
     const Feeling *felt = &body->feeling;
     Level level = felt->level;

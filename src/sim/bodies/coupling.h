@@ -15,6 +15,9 @@ Level level_at_rest(const Basin *basin, Vector gravity);
 // Before the body moves on from `time`, with `elapsed` since it last felt the liquid, or 0.
 void coupling_feel(Body *body, const Surroundings *around, double time, double elapsed);
 
+// False if the body is in or over the pool's own liquid, and not in a container or a dry pool.
+bool coupling_held_level(const Body *body, const Surroundings *around, Level *level);
+
 // What the body floats on at a time within the step.
 Level coupling_level(const Body *body, const Surroundings *around, double time);
 

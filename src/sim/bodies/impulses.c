@@ -10,8 +10,6 @@ enum { MOST_ROUNDS = 40 };
 
 static const double SETTLED = 1e-5; // a change of speed, as a share of what gravity adds in a tick
 
-static const Twist at_rest;
-
 static Twist *twist_in(Body *body, Pass pass) {
     return pass == PASS_MEAN ? &body->mean : &body->next;
 }
@@ -49,9 +47,10 @@ static Row row_along(const Contact *contact, const Body *bodies, Vector directio
 static void aim(Contact *contact, Body *bodies, const Body *second, double restitution,
                 double gravity) {
     const Body *first = &bodies[contact->bodies[0]];
-    double speed = row_speed(&contact->rows[0], &first->twist, second ? &second->twist : &at_rest);
+    double speed =
+        row_speed(&contact->rows[0], &first->twist, second ? &second->twist : &contact->wall);
     double end_speed =
-        row_speed(&contact->rows[0], &first->next, second ? &second->next : &at_rest);
+        row_speed(&contact->rows[0], &first->next, second ? &second->next : &contact->wall);
     double acceleration = contact->acceleration = (end_speed - speed) / TICK;
     dent_join(contact, bodies);
     double gap = greater(contact->gap, 0);
@@ -106,7 +105,7 @@ static double relax(Contact *contact, Body *bodies, Pass pass) {
     Twist *first = twist_in(&bodies[contact->bodies[0]], pass);
     Twist *other = contact->bodies[1] == POOL ? NULL : twist_in(&bodies[contact->bodies[1]], pass);
     Twist *yielding = moves_second(contact, bodies) ? other : NULL;
-    const Twist *second = other ? other : &at_rest;
+    const Twist *second = other ? other : &contact->wall;
     Row *rows = contact->rows;
     double lack = contact->least_speeds[pass] - row_speed(rows, first, second);
     double change =

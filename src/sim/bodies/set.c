@@ -291,6 +291,13 @@ double body_set_displacement(const void *state, const WorldSettings *settings, d
     return volume;
 }
 
+Bather body_set_bather(const void *state, int index, double time) {
+    const Body *body = &((const BodySet *)state)->bodies[index];
+    Vector at = body->shown.position;
+    return (Bather){
+        {at.x, at.y, at.z}, form_of(body)->reach, displacement_of(body, time), body->submerged > 0};
+}
+
 BodyPose body_set_pose(const void *state, const WorldSettings *settings, int index) {
     const Body *body = &((const BodySet *)state)->bodies[index];
     const Form *form = form_of(body);

@@ -23,6 +23,8 @@ typedef struct {
     LiquidSample (*sample)(const void *liquid, const double at[2]);
     const void *liquid;
     const Recordings *recordings;
+    const struct ContainerSet *containers;
+    const void *solver; // its state
 } Surroundings;
 
 bool body_set_plan(const WorldSettings *settings, BodySetPlan *plan, Error *error);
@@ -44,6 +46,8 @@ void body_set_advance(void *state, const Surroundings *around, double time, Even
 
 // The volume by which they raise the pool, at the time last advanced to.
 double body_set_displacement(const void *state, const WorldSettings *settings, double time);
+
+Bather body_set_bather(const void *state, int index, double time);
 
 BodyPose body_set_pose(const void *state, const WorldSettings *settings, int index);
 

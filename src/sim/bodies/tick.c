@@ -117,6 +117,7 @@ static void feel_forces(const Tick *tick, Body *body) {
     } else if (pool_moves(settings)) {
         medium.level = level_at_rest(tick->around->basin, medium.gravity);
     }
+    coupling_held_level(body, tick->around, &medium.level);
     forces_apply(body, &medium);
     const BodySettings *own = &settings->bodies[body - tick->bodies];
     if (own->cruises) cruise_drive(body, own);
@@ -180,6 +181,8 @@ static void compare_with_pool(const Tick *tick, int index) {
     const WorldSettings *settings = tick->around->settings;
     double margin = margin_of(body, settings->gravity), need = form_of(body)->reach + margin;
     contacts_with_ground(tick->contacts, body, index, tick->around->basin, margin);
+    contacts_with_containers(tick->contacts, body, index, tick->around->containers, tick->start,
+                             margin);
     if (body->room < need)
         body->room =
             pool_wall(&settings->pool, (double[]){body->pose.position.x, body->pose.position.z})
@@ -255,7 +258,7 @@ static Vector without_faded(Vector speeds) {
 static void count_calm(const Tick *tick, Body *body) {
     const WorldSettings *settings = tick->around->settings;
     bool is_calm = body->is_touched && !body->is_leaned_on && body->rank == RANK_ONE_WAY &&
-                   !pool_moves(settings) &&
+                   !pool_moves(settings) && !settings->container_count &&
                    top_speed(body, &body->mean) < CALM * settings->gravity * TICK;
     body->calm_ticks = is_calm ? body->calm_ticks + 1 : 0;
     if (!body_is_asleep(body)) return;
