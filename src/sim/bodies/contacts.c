@@ -66,6 +66,26 @@ static Clearance clearance_at(const Body *body, Vector place) {
     return (Clearance){clearance.distance, matrix_apply(&body->axes, clearance.normal)};
 }
 
+// How far the box around it reaches from its centre along a direction.
+static double box_extent(const Body *body, Vector direction) {
+    const Form *form = form_of(body);
+    Vector own = matrix_undo(&body->axes, direction);
+    return dot(form->middle, own) + dot(form->half, each_absolute(own));
+}
+
+// A quick test that spares most of the points of a mesh near a wall or a floor.
+static bool is_clear_of_sides(const Body *body, const Body *other, double margin) {
+    Vector offset = minus(body->pose.position, other->pose.position);
+    for (int axis = 0; axis < 3; axis++) {
+        Vector side = matrix_column(&other->axes, axis);
+        side = scaled(side, dot(side, offset) < 0 ? -1 : 1);
+        if (dot(side, offset) - box_extent(other, side) - box_extent(body, scaled(side, -1)) >
+            2 * margin)
+            return true;
+    }
+    return false;
+}
+
 // Against planes and hollows, a box needs only its corners.
 static int points_needed(const Form *form, bool meets_bulges) {
     return form->shape == SHAPE_BOX && !meets_bulges ? BOX_CORNERS : form->point_count;
@@ -84,6 +104,8 @@ double contacts_with_ground(Contacts *contacts, const Body *body, int index, con
     Vector center = body->pose.position;
     Clearance ground = ground_clearance(basin, center, center);
     if (ground.distance > (basin->bed ? 4 : 1) * form->reach + margin) return margin;
+    if (!basin->bed && ground.distance > 1.001 * box_extent(body, vector(0, -1, 0)) + margin)
+        return margin;
     Pair pair = pair_begin(contacts, index, POOL, form->reach, margin);
     pair.is_ground = true;
     if (form->shape == SHAPE_SPHERE) {
@@ -293,6 +315,7 @@ double contacts_between(Contacts *contacts, const Body *bodies, int first, int s
         add_edges(&pair, b, a, scaled(apart.normal, -1), -1);
         return apart.distance;
     }
+    if (is_clear_of_sides(a, b, margin) || is_clear_of_sides(b, a, margin)) return margin;
     // A ball's centre is enough against a ball or a box, but not against a mesh's hollows.
     if (forms[0]->shape != SHAPE_BOX || forms[1]->shape != SHAPE_SPHERE) add_points(&pair, a, b, 1);
     if (forms[0]->shape != SHAPE_SPHERE || forms[1]->shape == SHAPE_MESH)

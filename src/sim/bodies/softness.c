@@ -13,7 +13,7 @@
 enum { MOST_TETRAHEDRA = 1000000 }; // in a scene
 
 static const double NANOSECONDS_A_TETRAHEDRON = 250; // in a step
-static const double FLATTEST = 0.25;                 // that a squash makes it, of its size at rest
+static const double FLATTEST = 0.45;                 // that a squash makes it, of its size at rest
 
 // So that a step ends at every frame.
 static int steps_per_second(const WorldSettings *settings, const BodySettings *own) {
@@ -130,6 +130,10 @@ static Matrix target_of(const Vicinity *vicinity, const BodySettings *own) {
         Clearance near = vicinity->barriers.clearance(vicinity, i, (Vector){0});
         Vector toward = scaled(near.normal, -1), own_way = matrix_undo(&target, toward);
         double extent = magnitude(own_way) * form_extent(form, direction_of(own_way));
+        // A small thing may lie beside the tip rather than before it.
+        Vector tip = scaled(matrix_apply(&target, own_way), extent / dot(own_way, own_way));
+        near.distance = greater(near.distance,
+                                extent + vicinity->barriers.clearance(vicinity, i, tip).distance);
         double at_rest = form_extent(form, toward), least = at_rest;
         if (is_squashed_by(&own->style, vicinity->now->around->settings, vicinity->items[i].other))
             least = clamped(near.distance + vicinity->sags[i], FLATTEST * at_rest, at_rest);
@@ -200,8 +204,8 @@ void softness_advance(const Instant *now, int index) {
         influences.spin_rate = matrix_undo(&vicinity.axes, scaled(turn, rate));
         is_shaken |= magnitude(change) + magnitude(twist.angular) > 0 || pool_moves(settings);
     }
-    influences.is_steady = body_is_asleep(body) || (!is_shaken && vicinity.barriers.count == 0 &&
-                                                    influences.liquid.density == 0);
+    influences.is_at_rest = body_is_asleep(body);
+    influences.is_steady = influences.is_at_rest || (!is_shaken && influences.liquid.density == 0);
     body->earlier = (Leg){.start = now->time, .twist = twist};
     flesh_advance(flesh_of(body), stage, &influences);
 }

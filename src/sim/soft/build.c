@@ -173,7 +173,7 @@ bool flesh_build(Flesh *flesh, const BodySettings *body, const Form *form, const
                      .density = body->density,
                      .length = form->reach,
                      .radius = form_radius(form),
-                     .spacing = 2 * form->half.x / lattice.sides[0]};
+                     .spacing = largest_part(lattice_cell_size(&lattice))};
     set_material(flesh, body, form, steps_per_second);
     Tissue tissue = tissue_of(flesh);
     for (int i = 0; i < lattice.cell_count; i++) add_cell(&tissue, &lattice, i, body->density);

@@ -10,6 +10,9 @@ static const float OWN_SHARE = 0.45f;
 
 static const float SLACK = 0.01f; // a strain that is not yet taut
 
+// The first only guides an element that is crushed to nothing. The second overrules its shape.
+static const float LEANING = 1e-4f, UNFOLDING = 100;
+
 enum { SQUARINGS = 5 };
 
 typedef struct {
@@ -75,10 +78,11 @@ WIDE_INLINE void square(Wide m[4][4]) {
 }
 
 // Always a proper rotation, so an element that is inside out is pushed back through its thinnest
-// direction. It needs no first guess, and so cannot get stuck.
-static void find_rotation(const Tensor *deformation, float *rotation) {
+// direction. It needs no first guess. It leans towards no rotation at all.
+static void find_rotation(Tensor deformation, float leaning, float *rotation) {
     Wide horn[4][4], q[4];
-    horn_matrix(*deformation, horn);
+    EACH(i, 3) deformation.at[i][i] += leaning;
+    horn_matrix(deformation, horn);
     for (int round = 0; round < SQUARINGS; round++) square(horn);
     Wide best = horn[3][3];
     EACH(i, 4) q[i] = horn[3][i];
@@ -116,14 +120,14 @@ WIDE_INLINE Tensor differentiate(const Batch *batch, int lane, Corners values, T
 
 // Turns gradients into strains in the elements' own frames. With `unstrain` they are whole
 // deformations, which set the rotations. Returns the cell's dilation.
-WIDE_INLINE Wide strain(Batch *batch, int lane, Tensor mean, const Tensor *unstrain,
+WIDE_INLINE Wide strain(Batch *batch, int lane, Tensor mean, const Tensor *unstrain, float leaning,
                         Tensor *tensors) {
     Wide dilation = {0};
     Tensor common = plus_share(unstrain ? *unstrain : (Tensor){0}, mean, wide_splat(1 - OWN_SHARE));
     for (int t = 0; t < CELL_TETRAHEDRA; t++) {
         Tensor gradient = plus_share(common, tensors[t], wide_splat(OWN_SHARE));
         float *rotation = &batch->rotations[t][0][0][lane];
-        if (unstrain) find_rotation(&gradient, rotation);
+        if (unstrain) find_rotation(gradient, leaning, rotation);
         Tensor own = times(transposed(load_tensor(rotation)), gradient);
         EACH(i, 3) {
             int j = (i + 1) % 3;
@@ -154,6 +158,24 @@ static Wide find_tautness(Batch *batch, int lane, Wide pressure, const Tensor *s
                    wide_max((size + wide_abs(pressure) - SLACK) / (1 + size / 2), (Wide){0}));
     }
     return mean;
+}
+
+// Whether any is inside out.
+static bool has_inverted(const Tensor *strains) {
+    WideInt inverted = {0};
+    for (int t = 0; t < CELL_TETRAHEDRA; t++) {
+        Tensor a = strains[t];
+        Wide volume = {0};
+        EACH(i, 3) a.at[i][i] += 1;
+        EACH(i, 3) {
+            int j = (i + 1) % 3, k = (i + 2) % 3;
+            volume += a.at[0][i] * (a.at[1][j] * a.at[2][k] - a.at[1][k] * a.at[2][j]);
+        }
+        inverted |= volume < 0;
+    }
+    bool any = false;
+    EACH(lane, WIDE_LANES) any |= inverted[lane] != 0;
+    return any;
 }
 
 // Turns strains into stresses over twice the shear modulus. Returns their mean.
@@ -212,8 +234,10 @@ WIDE_INLINE double sweep(const Tissue *tissue, const float *field, const Tensor 
                 store_tensor(&batch->gradients[t][0][0][lane],
                              times(load_tensor(&batch->rest_gradients[t][0][0][lane]), *unstrain));
             Tensor mean = differentiate(batch, lane, values, tensors);
-            Wide dilation = strain(batch, lane, mean, unstrain, tensors);
+            Wide dilation = strain(batch, lane, mean, unstrain,
+                                   flesh->is_unfolding ? UNFOLDING : LEANING, tensors);
             if (unstrain) {
+                tissue->flesh->has_inverted |= has_inverted(tensors);
                 Wide squares = find_tautness(batch, lane, bulk * dilation, tensors) +
                                bulk * dilation * dilation;
                 wide_store(energies + lane,
@@ -234,6 +258,7 @@ WIDE_INLINE double sweep(const Tissue *tissue, const float *field, const Tensor 
 
 double WIDE(elements_pull)(const Tissue *tissue, const float *displacement) {
     Matrix dual = matrix_dual(&tissue->flesh->target);
+    tissue->flesh->has_inverted = false;
     Tensor unstrain;
     EACH(i, 3) EACH(j, 3) unstrain.at[i][j] = wide_splat((float)dual.rows[j].at[i]);
     return sweep(tissue, displacement, &unstrain, -1, tissue->load);

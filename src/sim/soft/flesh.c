@@ -10,6 +10,8 @@ enum { STAGES_TO_SLEEP = 16 };
 
 static const double FIRST_STAGE = 0.29289321881345247560; // of a step: 1 - sqrt(1/2)
 static const double CALM = 1e-3;                          // a speed, in radii a second
+static const double TOUCHING_RANGE = 0.3;                 // of its reach
+static const double STUCK_SECONDS = 0.15;
 static const double LEAP = 0.1; // a change of target that takes a second Newton step
 // Pressure where the liquid meets it, as a share of rho u^2 / 2: when it is under, and on its way
 // in.
@@ -45,6 +47,8 @@ void flesh_relax(Flesh *flesh, const Matrix *strain) {
     memset(tissue.velocity, 0, flesh->stride * sizeof(float[3]));
     memset(tissue.drift, 0, flesh->stride * sizeof(float[3]));
     flesh->calm_stages = 0;
+    flesh->inverted_seconds = 0;
+    flesh->is_unfolding = false;
     touches_follow(&tissue);
 }
 
@@ -88,12 +92,13 @@ static void add_liquid_loads(const Tissue *tissue, const Influences *influences)
 }
 
 // Linearised about the present displacement. Returns as stage_solve does.
-static double solve(const Tissue *tissue, const Influences *influences, bool is_repeat) {
+static double solve(const Tissue *tissue, const Influences *influences, double leap,
+                    bool is_repeat) {
     const Flesh *flesh = tissue->flesh;
     memset(tissue->load, 0, flesh->stride * sizeof(float[3]));
     if (flesh->is_pinned || magnitude(influences->spin) > 0) add_inertial_loads(tissue, influences);
     if (influences->liquid.density > 0) add_liquid_loads(tissue, influences);
-    touches_find(tissue, &influences->barriers);
+    touches_find(tissue, &influences->barriers, flesh->reach * lesser(TOUCHING_RANGE + leap, 1));
     double energy = WIDE_CALL(stage_solve)(tissue, is_repeat);
     touches_follow(tissue);
     return energy;
@@ -103,14 +108,21 @@ void flesh_advance(Flesh *flesh, int64_t stage, const Influences *influences) {
     double leap = 0;
     for (int row = 0; row < 3; row++)
         leap += magnitude(minus(flesh->target.rows[row], influences->target.rows[row]));
-    if (!influences->is_steady || leap > 0) flesh->calm_stages = 0;
-    if (flesh->calm_stages >= STAGES_TO_SLEEP) return;
     Tissue tissue = tissue_of(flesh);
+    bool is_steady = influences->is_steady && leap == 0;
+    for (int i = 0; is_steady && !influences->is_at_rest && i < influences->barriers.count; i++)
+        is_steady = !touches_come_within(&tissue, &influences->barriers, i, 0.01 * flesh->spacing);
+    if (!is_steady) flesh->calm_stages = 0;
+    if (flesh->calm_stages >= STAGES_TO_SLEEP) return;
     if (leap > 0) aim(&tissue, &influences->target);
-    double energy = solve(&tissue, influences, false);
-    if (leap > LEAP) energy = solve(&tissue, influences, true);
+    double energy = solve(&tissue, influences, leap, false);
+    if (leap > LEAP) energy = solve(&tissue, influences, leap, true);
     WIDE_CALL(stage_look_ahead)(&tissue, stage % 2 ? 1 : (float)(1 / FIRST_STAGE - 1));
-    bool is_calm = energy < flesh->mass * squared(CALM * flesh->radius);
+    // A fold can be stable, with elements that hold each other inside out.
+    flesh->inverted_seconds =
+        flesh->has_inverted ? flesh->inverted_seconds + flesh->stage_seconds / FIRST_STAGE / 2 : 0;
+    flesh->is_unfolding = flesh->inverted_seconds > STUCK_SECONDS && !flesh->is_pinned;
+    bool is_calm = !flesh->has_inverted && energy < flesh->mass * squared(CALM * flesh->radius);
     flesh->calm_stages = is_calm ? flesh->calm_stages + 1 : 0;
 }
 
@@ -132,11 +144,17 @@ void flesh_show(Flesh *flesh, const Barriers *barriers, Skin *skin, float (*node
         for (int j = 0; j < stitch->count; j++)
             place = plus_scaled(place, field_at(&tissue, displacement, stitch->nodes[j]),
                                 stitch->weights[j]);
-        // Between nodes the skin would bulge into what they lie against.
-        for (int j = 0; j < barriers->count; j++) {
-            Clearance near = barriers->clearance(barriers->context, j, place);
-            if (near.distance < 0) place = plus_scaled(place, near.normal, -near.distance);
-        }
         vector_to_floats(place, skin->vertices[i]);
+    }
+    // Between nodes the skin would bulge into what they lie against.
+    for (int j = 0; j < barriers->count; j++) {
+        if (!touches_come_within(&tissue, barriers, j, flesh->spacing / 2)) continue;
+        for (int i = 0; i < flesh->counts.vertices; i++) {
+            Vector place = vector_from_floats(skin->vertices[i]);
+            Clearance near = barriers->clearance(barriers->context, j, place);
+            if (near.distance < 0)
+                vector_to_floats(plus_scaled(place, near.normal, -near.distance),
+                                 skin->vertices[i]);
+        }
     }
 }

@@ -28,7 +28,7 @@ typedef struct {
         Vector gravity, flow;
         double depth; // of the origin; below 0 above the surface
     } liquid;
-    bool is_steady; // nothing has changed since the stage before
+    bool is_steady, is_at_rest; // the loads are those of the stage before; and so are the barriers
 } Influences;
 
 size_t flesh_bytes(const BodySettings *body);

@@ -43,7 +43,7 @@ LatticeRoom lattice_room(const BodySettings *body) {
     return (LatticeRoom){(sides[0] + 1) * (sides[1] + 1) * (sides[2] + 1), site_count(sides)};
 }
 
-static Vector cell_size(const Lattice *lattice) {
+Vector lattice_cell_size(const Lattice *lattice) {
     const int *sides = lattice->sides;
     return each_over(scaled(lattice->form->half, 2), vector(sides[0], sides[1], sides[2]));
 }
@@ -51,12 +51,12 @@ static Vector cell_size(const Lattice *lattice) {
 static Vector point_at(const Lattice *lattice, Site site, Vector within) {
     Vector cells = plus(vector(site.at[0], site.at[1], site.at[2]), within);
     return plus(minus(lattice->form->middle, lattice->form->half),
-                each_times(cells, cell_size(lattice)));
+                each_times(cells, lattice_cell_size(lattice)));
 }
 
 Vector lattice_coordinates(const Lattice *lattice, Vector point) {
     return each_over(minus(point, minus(lattice->form->middle, lattice->form->half)),
-                     cell_size(lattice));
+                     lattice_cell_size(lattice));
 }
 
 // Each layer of the box becomes a shell, from a cube at the core to the sphere itself.
@@ -83,7 +83,7 @@ int lattice_node(const Lattice *lattice, Site site) {
 }
 
 static double fill_of(const Lattice *lattice, Site cell) {
-    Vector size = cell_size(lattice);
+    Vector size = lattice_cell_size(lattice);
     double middle =
         form_clearance(lattice->form, point_at(lattice, cell, vector(0.5, 0.5, 0.5))).distance;
     if (fabs(middle) > magnitude(size) / 2) return middle < 0;
@@ -123,8 +123,8 @@ static void connect(const int sides[3], double *fills) {
     for (int i = 0; i < count; i++) {
         if (fills[i] == 0 || reached[i]) continue;
         for (Site cell = site_at(sides, i); !reached[site_index(sides, cell)];) {
-            fills[site_index(sides, cell)] = greater(fills[site_index(sides, cell)], LEAST_FILL);
-            int far = 0;
+            fills[site_index(sides, cell)] = 1;
+ int far = 0;
             for (int axis = 1; axis < 3; axis++)
                 if (abs(goal.at[axis] - cell.at[axis]) > abs(goal.at[far] - cell.at[far]))
                     far = axis;

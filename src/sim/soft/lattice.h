@@ -37,6 +37,8 @@ LatticeRoom lattice_room(const BodySettings *body);
 Lattice lattice_create(const BodySettings *body, const Form *form, const Shell *skin);
 void lattice_destroy(Lattice *lattice);
 
+Vector lattice_cell_size(const Lattice *lattice);
+
 // A point of the box around the form, counted in cells from that box's low corner.
 Vector lattice_coordinates(const Lattice *lattice, Vector point);
 

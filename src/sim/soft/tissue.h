@@ -47,6 +47,8 @@ struct Flesh {
     int32_t level_count, level_starts[MOST_LEVELS + 1], link_count;
     int32_t calm_stages;
     bool is_pinned;
+    bool has_inverted, is_unfolding; // an element; the whole, as a linear solid that has no folds
+    double inverted_seconds;
     float shear, lame;
     float fastest;        // speed that a node carries on to the next stage
     float viscosity;      // as a share of the stiffness, over a stage
@@ -122,8 +124,11 @@ void levels_build(const Tissue *tissue, const Lattice *lattice);
 // Moves the probes and their tree.
 void touches_follow(const Tissue *tissue);
 
-// Lists the nodes that may meet a barrier in this stage, and adds friction to the load.
-void touches_find(const Tissue *tissue, const Barriers *barriers);
+bool touches_come_within(const Tissue *tissue, const Barriers *barriers, int barrier,
+                         double margin);
+
+// Lists the nodes that are within a margin of a barrier, and adds friction to the load.
+void touches_find(const Tissue *tissue, const Barriers *barriers, double margin);
 
 // Presses those that `change` would take into a barrier, and may free the others. True if any
 // differs.

@@ -30,9 +30,12 @@ static void add_touch(const Tissue *tissue, const Probe *probe, int barrier, Cle
     vector_to_floats(near.normal, touch->normal);
 }
 
-static void search(const Tissue *tissue, const Barriers *barriers, int barrier, double margin) {
+// Whether any probe is within the margin. It stops at the first, unless it lists them.
+static bool search(const Tissue *tissue, const Barriers *barriers, int barrier, double margin,
+                   bool lists) {
     const TreeSphere *spheres = tissue->spheres;
-    for (int i = 0; i < spheres->end;) {
+    bool is_near = false;
+    for (int i = 0; i < spheres->end && (lists || !is_near);) {
         const TreeSphere *sphere = &spheres[i++];
         if (barriers->clearance(barriers->context, barrier, sphere->center).distance >
             sphere->radius + margin) {
@@ -42,9 +45,16 @@ static void search(const Tissue *tissue, const Barriers *barriers, int barrier, 
         for (int j = 0; sphere->end == i && j < sphere->count; j++) {
             const Probe *probe = &tissue->probes[sphere->first + j];
             Clearance near = barriers->clearance(barriers->context, barrier, probe->place);
-            if (near.distance < margin) add_touch(tissue, probe, barrier, near);
+            is_near |= near.distance < margin;
+            if (lists && near.distance < margin) add_touch(tissue, probe, barrier, near);
         }
     }
+    return is_near;
+}
+
+bool touches_come_within(const Tissue *tissue, const Barriers *barriers, int barrier,
+                         double margin) {
+    return search(tissue, barriers, barrier, margin, false);
 }
 
 // The nodes that are against a barrier share its friction.
@@ -60,12 +70,12 @@ static void rub(const Tissue *tissue, int first, Vector grip) {
                   scaled(grip, greater(1 - greater(touch->gap, 0) / near, 0) / total));
 }
 
-void touches_find(const Tissue *tissue, const Barriers *barriers) {
+void touches_find(const Tissue *tissue, const Barriers *barriers, double margin) {
     Flesh *flesh = tissue->flesh;
     flesh->touch_count = 0;
     for (int barrier = 0; barrier < barriers->count; barrier++) {
         int first = flesh->touch_count;
-        search(tissue, barriers, barrier, flesh->reach / 2);
+        search(tissue, barriers, barrier, margin, true);
         rub(tissue, first, barriers->grips[barrier]);
     }
 }
