@@ -63,7 +63,7 @@ static const Setting settings[] = {
      .help = "How the liquid moves."},
     {"objects", SETTING_MAP, MAX_BODIES, offsetof(WorldSettings, bodies), .members = body_settings,
      .item_size = sizeof(BodySettings), .count_offset = offsetof(WorldSettings, body_count),
-     .help = "Rigid bodies, by name."},
+     .help = "Rigid and soft bodies, by name."},
     {"containers", SETTING_MAP, MAX_CONTAINERS, offsetof(WorldSettings, containers), .members = container_settings,
      .item_size = sizeof(ContainerSettings), .count_offset = offsetof(WorldSettings, container_count),
      .help = "Cups, boxes, bowls and spoons that hold liquid, by name."},

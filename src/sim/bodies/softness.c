@@ -13,7 +13,8 @@
 enum { MOST_TETRAHEDRA = 1000000 }; // in a scene
 
 static const double NANOSECONDS_A_TETRAHEDRON = 250; // in a step
-static const double FLATTEST = 0.45;                 // that a squash makes it, of its size at rest
+// Of its size at rest: what a squash may make it, however it is pinched.
+static const double FLATTEST = 0.45, LONGEST = 2.2;
 
 // So that a step ends at every frame.
 static int steps_per_second(const WorldSettings *settings, const BodySettings *own) {
@@ -118,6 +119,14 @@ static Twist twist_at(const Body *body, double time) {
                    leg->twist.angular};
 }
 
+// By the factor, or by as much of it as leaves no axis much longer than `longest`.
+static Matrix squashed(const Matrix *strain, Vector normal, double factor, double longest) {
+    double along = squared(magnitude(matrix_undo(strain, normal))), across = -along;
+    for (int row = 0; row < 3; row++) across += dot(strain->rows[row], strain->rows[row]);
+    Matrix squash = stretch_along(normal, clamped(across / (squared(longest) + 1.5), factor, 1));
+    return matrix_product(&squash, strain);
+}
+
 // Stretched along its velocity, and then squashed until it fits before whatever it meets.
 static Matrix target_of(const Vicinity *vicinity, const BodySettings *own) {
     if (!own->cartoon) return unit_matrix();
@@ -139,8 +148,8 @@ static Matrix target_of(const Vicinity *vicinity, const BodySettings *own) {
             least = clamped(near.distance + vicinity->sags[i], FLATTEST * at_rest, at_rest);
         double room = greater(near.distance, least);
         if (room >= extent) continue;
-        Matrix squash = stretch_along(near.normal, room / extent);
-        target = matrix_product(&squash, &target);
+        target = squashed(&target, near.normal, room / extent,
+                          greater(1.25 * own->style.maximum, LONGEST));
     }
     return target;
 }
