@@ -34,9 +34,10 @@ static BodiesBlock no_bodies(void) {
 
 static bool create_passes(Bodies *bodies, const Look *look, Error *error) {
     const Setup *setup = bodies->setup;
-    if (setup->solid_count && !((bodies->solids = solids_create(setup, look, error)) &&
-                                (bodies->layers = layers_create(bodies->solids, look, error))))
-        return false;
+    if (setup->solid_count) {
+        bodies->solids = solids_create(setup, look);
+        if (!(bodies->layers = layers_create(bodies->solids, look, error))) return false;
+    }
     if (setup->body_count == setup->solid_count) return true;
     bodies->program = setup_program(setup, &setup->pool_lights, "relay", "sphere", "", error);
     if (!bodies->program || !setup->solid_count || setup->for_truth) return bodies->program;

@@ -4,6 +4,7 @@
 #include "render/cast.h"
 #include "render/silhouette.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { MAX_SILHOUETTES = 1024 }; // which fill a uniform block of 64 KB
@@ -11,16 +12,22 @@ enum { MAX_SILHOUETTES = 1024 }; // which fill a uniform block of 64 KB
 static const SolidBlock absent = {.planes = {{{1, 0, 0, 1e4f}}, {{0, 1, 0, 1e4f}}, {{0, 0, 1, 0}}},
                                   .squash = 1};
 
-Solids *solids_create(const Setup *setup, const Look *look, Error *error) {
+bool solids_check(const Look *look, int count, bool has_liquid, Error *error) {
+    bool has_overhead = look->lighting.affects == AFFECTS_ROOM;
+    int lamps = look->lighting.lamp_count, over_pool = has_overhead ? 1 : lamps;
+    int sunken = has_liquid && texture_is_clear(&look->texture) ? over_pool : 0;
+    int shadows = count * (lamps + has_overhead + sunken);
+    return shadows <= MAX_SILHOUETTES || error_at_key(error, "objects",
+                                                      "%d boxes, meshes and soft bodies would cast "
+                                                      "%d shadows, and the limit is %d; use fewer "
+                                                      "of them or fewer lamps",
+                                                      count, shadows, MAX_SILHOUETTES);
+}
+
+Solids *solids_create(const Setup *setup, const Look *look) {
     int count = setup->solid_count, lamps = setup->for_truth ? 0 : setup_lamp_count(setup);
     int sunken_lamps = setup->see_through && lamps ? setup->pool_lights.lamp_count : 0;
-    if (count * (lamps + sunken_lamps) > MAX_SILHOUETTES) {
-        error_describe(error, "",
-                       "%d boxes and meshes would cast %d shadows, and the limit is %d; use fewer "
-                       "of them or fewer lamps",
-                       count, count * (lamps + sunken_lamps), MAX_SILHOUETTES);
-        return NULL;
-    }
+    assert(count * (lamps + sunken_lamps) <= MAX_SILHOUETTES);
     Solids *solids = memory_alloc(1, sizeof *solids);
     solids->setup = setup;
     solids->count = count;

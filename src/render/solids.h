@@ -38,7 +38,10 @@ typedef struct {
 } Solids;
 
 // `setup` must outlive them.
-Solids *solids_create(const Setup *setup, const Look *look, Error *error);
+// Whether there is room for the shadows of so many.
+bool solids_check(const Look *look, int count, bool has_liquid, Error *error);
+
+Solids *solids_create(const Setup *setup, const Look *look);
 void solids_destroy(Solids *solids);
 
 // One that lies wholly below the height `waterline` is not emerged.

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "media/image.h"
+#include "render/solids.h"
 #include "render/truth.h"
 #include "scene/start.h"
 #include "scene/viewing.h"
@@ -129,6 +130,13 @@ static bool check_blinks(const Scene *scene, Error *error) {
     return true;
 }
 
+static int count_solids(const WorldSettings *world) {
+    int count = world->has_paddle;
+    for (int i = 0; i < world->body_count; i++)
+        count += world->bodies[i].shape != SHAPE_SPHERE || world->bodies[i].soft;
+    return count;
+}
+
 bool scene_check(const Scene *scene, Error *error) {
     if (scene_frames(scene) < 1)
         return error_at_key(error, "duration", "%g s is less than a frame at %d frames a second",
@@ -136,6 +144,7 @@ bool scene_check(const Scene *scene, Error *error) {
     FrameShape shape = scene_frame_shape(scene);
     return camera_check(&scene->camera, error) && lighting_check(&scene->look.lighting, error) &&
            check_head_path(scene, error) && check_lamps_are_dry(scene, error) &&
+           solids_check(&scene->look, count_solids(&scene->world), !is_dry(&scene->world), error) &&
            check_blinks(scene, error) && overlays_check(scene, error) &&
            tiling_check(scene, error) && presentation_check(scene, error) &&
            encoding_check(&scene->encoding, &shape, error) &&
@@ -181,9 +190,7 @@ bool scene_check_inputs(const Scene *scene, cJSON *checked, Error *error) {
 
 size_t scene_memory(const Scene *scene, const WorldPlan *plan) {
     FrameShape shape = scene_frame_shape(scene);
-    bool has_solids = false;
-    for (int i = 0; i < scene->world.body_count; i++)
-        has_solids |= scene->world.bodies[i].shape != SHAPE_SPHERE || scene->world.bodies[i].soft;
+    bool has_solids = count_solids(&scene->world) > 0;
     return plan->world_bytes + plan->snapshot_bytes +
            renderer_memory(&scene->camera, plan->snapshot_bytes, has_solids, plan->particle_slots) +
            viewing_memory(&scene->camera) + encoding_memory(&scene->encoding, &shape);

@@ -64,9 +64,12 @@ class Drawing:
         if self.scene.get("landing"):
             self.scene["landing"]["within"] = rng.uniform(*SMALL["duration"])
         self.scene["dynamics"] |= {"grid": grid, "solver": solver}
+        varied = rng.choice(["gravity", "liquid", "objects", "pool", "texture", "camera"])
+        patches = {"a": {}, "b": {varied: self.value(schema()["properties"][varied], varied)}}
+        self.scene |= rng.choice([{"viewports": patches}, {"factors": {"a": patches}}, {}, {}, {}, {}])
 
     def members(self, node, path):
-        keys = {name: f"{path}.{name}".lstrip(".") for name, member in node["properties"].items() if name not in ("notes", "factors", "exclude", "$schema")}
+        keys = {name: f"{path}.{name}".lstrip(".") for name, member in node["properties"].items() if name not in ("notes", "factors", "exclude", "$schema", "viewports")}
         usual = 0.5 if len(keys) < 5 else 0.25 if path else 0.15
         return {name: self.value(node["properties"][name], key) for name, key in keys.items()
                 if key in SMALL or any(f"{other}.".startswith(f"{key}.") for other in self.focus) or self.rng.random() < CHANCES.get(key, usual)}
@@ -146,7 +149,7 @@ def accepted(folder, scene):
         write_scene(folder, scene)
         result = attempt(folder, "check", "--json")
         if result.returncode == 0:
-            report = json.loads(result.stdout)["conditions"][0]
+            report = max(json.loads(result.stdout)["conditions"], key=lambda each: each["simulation_cost"])
             if report["memory_bytes"] > MOST_BYTES:
                 return None
             if report["simulation_cost"] <= MOST_COST:

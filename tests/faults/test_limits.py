@@ -61,6 +61,11 @@ SCENES = {
     "frame": (8192, lambda: {"output": {"size": [8194, 16]}}),
     "frame for H.264": (4352, lambda: {"output": {"size": [8192, 8192]}}),
     "memory": ("8 GB", lambda: {"output": {"size": [8192, 8192], "format": "png", "supersample": 2}, "ground_truth": "all", "objects": {"a": {"shape": "box"}}}),
+    "shadows": (1024, lambda: {"objects": named(17, {"shape": "box"}), "texture": "clear", "lighting": {"lamps": named(31)}}),
+    "viewports": (16, lambda: {"viewports": named(17)}),
+    "viewports in all": (10000, lambda: {"viewports": named(2), "factors": {"gravity": gravities(5001)}}),
+    "particles": (8000000, lambda: {"dynamics": {"solver": "sph", "sph": {"particle_radius": 0.0001}}}),
+    "a breaking wave's past": (r"limit is [\d.]+; use a shorter lag", lambda: {"dynamics": {"solver": "breaking_wave", "breaking_wave": {"lag": 100, "particles": 4000000}}}),
     "rain": (100000, lambda: {"rain": {"rate": 1e6}}),
 }
 
