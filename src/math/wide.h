@@ -146,17 +146,22 @@ static inline Wide wide_flush(Wide value) {
 #endif
 #define WIDE_INLINE static inline __attribute__((always_inline))
 
-WIDE_INLINE void wide_transpose(Wide rows[WIDE_LANES]) {
-    enum { HALF = WIDE_LANES / 2, ROUNDS = __builtin_ctz(WIDE_LANES) };
+// Deals the values of `count` vectors in turn to `count` vectors. That is a power of two.
+WIDE_INLINE void wide_deal(Wide *rows, int count) {
+    enum { ROUNDS = __builtin_ctz(WIDE_LANES) };
     WIDE_UNROLL
     for (int round = 0; round < ROUNDS; round++) {
-        Wide zipped[WIDE_LANES];
+        Wide zipped[WIDE_MAX_LANES];
         WIDE_UNROLL
-        for (int i = 0; i < WIDE_LANES; i++) {
-            Wide a = rows[i / 2], b = rows[i / 2 + HALF];
-            zipped[i] = i % 2 ? WIDE_ZIP(a, b, HALF) : WIDE_ZIP(a, b, 0);
+        for (int i = 0; i < count; i++) {
+            Wide a = rows[i / 2], b = rows[i / 2 + count / 2];
+            zipped[i] = i % 2 ? WIDE_ZIP(a, b, WIDE_LANES / 2) : WIDE_ZIP(a, b, 0);
         }
         WIDE_UNROLL
-        for (int i = 0; i < WIDE_LANES; i++) rows[i] = zipped[i];
+        for (int i = 0; i < count; i++) rows[i] = zipped[i];
     }
+}
+
+WIDE_INLINE void wide_transpose(Wide rows[WIDE_LANES]) {
+    wide_deal(rows, WIDE_LANES);
 }

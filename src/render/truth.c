@@ -8,6 +8,7 @@
 #include "render/model.h"
 #include "render/program.h"
 #include "render/stage.h"
+#include "render/truth_rows.h"
 #include "render/warp.h"
 
 #include <stdlib.h>
@@ -18,6 +19,7 @@ typedef struct {
     ViewBlock view, other_view;
     Target target;
     vec4s *pixels; // as shaders/truth.glsl makes them
+    Rect liquid;   // holds those that see the height field
     bool *is_free; // which of them see free liquid
 } Sight;
 
@@ -44,6 +46,8 @@ struct Truth {
     int eye_count;
     BodyPose poses[MAX_BODIES];
     void *values;
+    float *shifts; // these two are for one row
+    uint8_t *labels;
 };
 
 static bool create_passes(Truth *truth, const RendererParams *given, Error *error) {
@@ -75,9 +79,10 @@ static bool create_passes(Truth *truth, const RendererParams *given, Error *erro
 }
 
 static Sight create_sight(Rect size, GLuint depth) {
-    Sight sight = {.target = target_create_as(GL_RGBA32F, size.width, size.height),
-                   .pixels = memory_alloc((size_t)size.width * size.height, sizeof(vec4s)),
-                   .is_free = memory_alloc(size.width, size.height)};
+    Sight sight = {
+        .target = target_create_as(GL_RGBA32F, size.width, size.height),
+        .pixels = memory_alloc((size_t)size.width * size.height + WIDE_MAX_LANES, sizeof(vec4s)),
+        .is_free = memory_alloc(size.width, size.height)};
     gl.NamedFramebufferTexture(sight.target.framebuffer, GL_DEPTH_ATTACHMENT, depth, 0);
     return sight;
 }
@@ -95,7 +100,9 @@ Truth *truth_create(const RendererParams *params, const HeadPath *path, Error *e
     size_t pixels = (size_t)size.width * size.height;
     truth->depth = texture_create(GL_DEPTH_COMPONENT32F, size.width, size.height, false);
     truth->rise = target_create_as(GL_R32F, size.width, size.height);
-    truth->values = memory_alloc(pixels, sizeof(vec3));
+    truth->values = memory_alloc(pixels + WIDE_MAX_LANES, sizeof(vec3));
+    truth->shifts = memory_alloc(size.width + WIDE_MAX_LANES, sizeof(vec3));
+    truth->labels = memory_alloc(size.width + WIDE_MAX_LANES, 1);
     for (int i = 0; i < truth->eye_count; i++) {
         truth->eyes[i] =
             (Sights){places[i], create_sight(size, truth->depth), create_sight(size, truth->depth),
@@ -127,6 +134,8 @@ void truth_destroy(Truth *truth) {
     stage_destroy(truth->stage);
     setup_destroy(&truth->setup);
     free(truth->values);
+    free(truth->shifts);
+    free(truth->labels);
     free(truth);
 }
 
@@ -174,7 +183,8 @@ static void draw_sight(Truth *truth, Sight *sight) {
     stage_draw_faces(truth->stage, false);
     lights_bind(&truth->setup.pool_lights);
     if (truth->liquid) {
-        target_bind(&sight->target, liquid_bounds(truth->liquid, &sight->view));
+        sight->liquid = liquid_bounds(truth->liquid, &sight->view);
+        target_bind(&sight->target, sight->liquid);
         gl.UseProgram(truth->liquid_program);
         program_draw_everywhere();
     }
@@ -187,6 +197,7 @@ static void draw_sight(Truth *truth, Sight *sight) {
 static void draw_rise(Truth *truth, Sights *eye) {
     begin_pass(truth, &eye->before.view, &truth->rise);
     gl.BindTextureUnit(UNIT_FRAME, eye->before.target.texture);
+    target_bind(&truth->rise, eye->before.liquid);
     gl.UseProgram(truth->rise_program);
     program_draw_everywhere();
     read_floats(&truth->rise, GL_RED, eye->rise);
@@ -229,75 +240,53 @@ int truth_channels(TruthKind kind) {
     return kind == TRUTH_NORMALS ? 3 : kind == TRUTH_FLOW ? 2 : 1;
 }
 
-static int label_of(vec4s pixel) {
-    return (int)(glms_vec3_norm(glms_vec3(pixel)) + 0.5f);
-}
-
-static inline vec3s point_at(const Sight *sight, size_t index) {
-    const ViewBlock *view = &sight->view;
-    size_t row = index / sight->target.width, column = index % sight->target.width;
-    vec3s ray = projection_ray(view, (float)column + 0.5f, (float)row + 0.5f);
-    return glms_vec3_muladds(ray, sight->pixels[index].w, view->eye);
-}
-
-// Not a number for a point behind the eye.
-static inline vec2s pixel_of(const ViewBlock *view, vec3s point) {
-    // Not projection_clip, which passes its vectors through memory and would take most of the time.
-    const vec4s *columns = view->to_clip.col;
-    vec4s clip = columns[3];
-    for (int axis = 0; axis < 3; axis++)
-        clip = glms_vec4_muladds(columns[axis], point.raw[axis], clip);
-    float half = clip.w > 0 ? 0.5f / clip.w : NAN;
-    return (vec2s){{(clip.x * half + 0.5f) * view->width, (clip.y * half + 0.5f) * view->height}};
-}
-
-static float disparity_at(const Sights *eye, size_t index) {
-    if (!label_of(eye->now.pixels[index])) return NAN;
-    vec3s point = point_at(&eye->now, index);
-    return (float)eye->place.eye *
-           (pixel_of(&eye->now.other_view, point).x - pixel_of(&eye->now.view, point).x);
-}
-
-static vec3s carried(const Truth *truth, int body, vec3s point, size_t index) {
+static vec3s carried(const Truth *truth, int body, vec3s point, int x, int y) {
     vec3s moved = glms_mat4_mulv3(truth->moves[body], point, 1);
-    if (!truth->warps[body] || isnan(moved.x)) return moved;
-    int width = truth->rise.width;
-    return warp_point(truth->warps[body], point, (int)(index % width), (int)(index / width));
+    return !truth->warps[body] || isnan(moved.x) ? moved
+                                                 : warp_point(truth->warps[body], point, x, y);
 }
 
-// A height field has no parcels to follow, so its points move straight up and down.
-static vec2s flow_at(const Truth *truth, const Sights *eye, size_t index) {
-    int label = label_of(eye->before.pixels[index]);
-    if (!label) return (vec2s){{NAN, NAN}};
-    vec3s point = point_at(&eye->before, index), moved = point;
-    if (eye->before.is_free[index])
-        moved = glms_vec3_add(point, drift_at(&truth->drift, point));
-    else if (label == LABEL_LIQUID)
-        moved.y += eye->rise[index];
-    if (label == LABEL_SHEET || label == LABEL_BRICK)
-        moved = glms_mat4_mulv3(truth->room_move, point, 1);
-    if (label >= LABEL_OBJECTS) moved = carried(truth, label - LABEL_OBJECTS, point, index);
-    return glms_vec2_sub(pixel_of(&eye->now.view, moved), pixel_of(&eye->before.view, point));
+// How far each point of a row has moved since. A height field has no parcels to follow, so its
+// points move straight up and down.
+static void find_shifts(const Truth *truth, const Sights *eye, TruthRow *row) {
+    const Sight *sight = &eye->before;
+    size_t first = (size_t)row->y * row->width, stride = row->width + WIDE_MAX_LANES;
+    float *shifts = memset(truth->shifts, 0, 3 * stride * sizeof *shifts);
+    for (int axis = 0; axis < 3; axis++) row->shifts[axis] = shifts + axis * stride;
+    WIDE_CALL(truth_row)(row, TRUTH_MASKS, truth->labels);
+    for (int x = 0; x < row->width; x++) {
+        int label = truth->labels[x];
+        bool is_free = label && sight->is_free[first + x],
+             is_left_behind = truth->setup.moves && (label == LABEL_SHEET || label == LABEL_BRICK);
+        if (label == LABEL_LIQUID) shifts[stride + x] = eye->rise[first + x];
+        if (!is_free && !is_left_behind && label < LABEL_OBJECTS) continue;
+        vec3s ray = projection_ray(&sight->view, (float)x + 0.5f, (float)row->y + 0.5f);
+        vec3s point = glms_vec3_muladds(ray, sight->pixels[first + x].w, sight->view.eye);
+        vec3s moved = label >= LABEL_OBJECTS
+                          ? carried(truth, label - LABEL_OBJECTS, point, x, row->y)
+                      : is_left_behind ? glms_mat4_mulv3(truth->room_move, point, 1)
+                                       : glms_vec3_add(point, drift_at(&truth->drift, point));
+        for (int axis = 0; axis < 3; axis++)
+            shifts[axis * stride + x] = moved.raw[axis] - point.raw[axis];
+    }
 }
 
 const void *truth_read(Truth *truth, int index, TruthKind kind) {
     const Sights *eye = &truth->eyes[index];
-    size_t count = (size_t)eye->now.target.width * eye->now.target.height;
-    float *floats = truth->values;
-    for (int i = 0; kind == TRUTH_FLOW && i < MAX_BODIES; i++)
-        if (truth->warps[i]) warp_face(truth->warps[i], &eye->before.view);
-    for (size_t i = 0; i < count; i++) {
-        vec4s pixel = eye->now.pixels[i];
-        if (kind == TRUTH_DEPTH)
-            floats[i] = pixel.w > 0 ? pixel.w : INFINITY;
-        else if (kind == TRUTH_DISPARITY)
-            floats[i] = disparity_at(eye, i);
-        else if (kind == TRUTH_NORMALS)
-            glm_vec3_normalize_to(pixel.raw, &floats[3 * i]);
-        else if (kind == TRUTH_FLOW)
-            memcpy(&floats[2 * i], flow_at(truth, eye, i).raw, sizeof(vec2));
-        else
-            ((uint8_t *)truth->values)[i] = (uint8_t)label_of(pixel);
+    bool is_flow = kind == TRUTH_FLOW;
+    const Sight *sight = is_flow ? &eye->before : &eye->now;
+    for (int i = 0; is_flow && i < MAX_BODIES; i++)
+        if (truth->warps[i]) warp_face(truth->warps[i], &sight->view);
+    TruthRow row = {.width = sight->target.width,
+                    .view = &sight->view,
+                    .other = is_flow ? &eye->now.view : &sight->other_view,
+                    .disparity_sign = (float)eye->place.eye};
+    size_t pixel_bytes = kind == TRUTH_MASKS ? 1 : truth_channels(kind) * sizeof(float);
+    for (; row.y < sight->target.height; row.y++) {
+        size_t first = (size_t)row.y * row.width;
+        row.pixels = sight->pixels[first].raw;
+        if (is_flow) find_shifts(truth, eye, &row);
+        WIDE_CALL(truth_row)(&row, kind, (char *)truth->values + first * pixel_bytes);
     }
     return truth->values;
 }
