@@ -1,5 +1,6 @@
 #include "render/free_liquid.h"
 
+#include "render/held.h"
 #include "render/nets.h"
 #include "render/outlines.h"
 #include "render/program.h"
@@ -17,6 +18,7 @@ enum {
 struct FreeLiquid {
     const Setup *setup;
     Nets *nets;
+    Held *held; // NULL unless the solver keeps volumes
     LiquidMesh mesh;
     Peel peel;
     Squares squares;
@@ -95,6 +97,7 @@ FreeLiquid *free_liquid_create(const Setup *setup, const RendererParams *params,
                                Error *error) {
     FreeLiquid *liquid = memory_alloc(1, sizeof *liquid);
     liquid->setup = setup;
+    liquid->held = held_create(params->first);
     liquid->nets = nets_create(params->first, setup->layout.rim_top);
     liquid->has_containers =
         params->first->vessels.container_count + params->first->vessels.faucet_count;
@@ -112,6 +115,7 @@ void free_liquid_destroy(FreeLiquid *liquid) {
     squares_destroy(&liquid->squares);
     peel_destroy(&liquid->peel);
     liquid_mesh_destroy(&liquid->mesh);
+    held_destroy(liquid->held);
     nets_destroy(liquid->nets);
     free(liquid->relief);
     free(liquid->calm);
@@ -129,6 +133,7 @@ bool free_liquid_moves_by_itself(const FreeLiquid *liquid) {
 void free_liquid_update(FreeLiquid *liquid, const Snapshot *snapshot) {
     liquid_mesh_clear(&liquid->mesh);
     nets_add(liquid->nets, snapshot, &liquid->mesh);
+    if (liquid->held) held_add(liquid->held, snapshot, &liquid->mesh);
     if (liquid->ripples) surface_update(liquid->ripples, liquid->calm, snapshot->time);
     if (!liquid->stand_in) return;
     liquid->relief->time = snapshot->time;

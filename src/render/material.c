@@ -52,13 +52,17 @@ static GLuint upload_net(int shrink, LiquidBlock *block) {
     return pattern;
 }
 
+double material_absorption(const Texture *texture, int channel) {
+    double dye = -log(fmax(texture->color[channel], 1e-6)) / DYE_PATH;
+    return texture->cues.absorption ? texture->absorption[channel] + dye : 0;
+}
+
 // Radiance thins by the index squared as it leaves. But most of the floor's light is mirrored back
 // down by the surface, and gets further chances.
 static void describe_depths(const Texture *texture, double depth, LiquidBlock *block) {
     double squared = texture->index * texture->index, trapped = 1 - 0.93 / squared;
     for (int c = 0; c < 3; c++) {
-        double dye = -log(fmax(texture->color[c], 1e-6)) / DYE_PATH;
-        double absorption = texture->cues.absorption ? texture->absorption[c] + dye : 0;
+        double absorption = material_absorption(texture, c);
         double round_trip = exp(-3 * depth * (absorption + texture->turbidity));
         block->absorption.raw[c] = (float)absorption;
         block->emerging.raw[c] =

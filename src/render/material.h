@@ -18,3 +18,6 @@ void material_destroy(Material *material);
 
 // Call it once before drawing, with the metres that a pixel covers in the middle of the pool.
 void material_fit(Material *material, float footprint, LiquidBlock *block);
+
+// A clear liquid's, a metre, with its dye.
+double material_absorption(const Texture *texture, int channel);

@@ -46,9 +46,13 @@ static inline bool model_faces(const Model *model, int face, vec3s eye) {
 }
 
 // From a body's frame to the pool's.
+static inline mat4s placement_at(const float position[3], const float rotation[4]) {
+    mat4s placement =
+        glms_quat_mat4(glms_quat_init(rotation[0], rotation[1], rotation[2], rotation[3]));
+    placement.col[3] = (vec4s){{position[0], position[1], position[2], 1}};
+    return placement;
+}
+
 static inline mat4s placement_of(const BodyPose *pose) {
-    const float *turn = pose->rotation, *at = pose->position;
-    mat4s matrix = glms_quat_mat4(glms_quat_init(turn[0], turn[1], turn[2], turn[3]));
-    matrix.col[3] = (vec4s){{at[0], at[1], at[2], 1}};
-    return matrix;
+    return placement_at(pose->position, pose->rotation);
 }

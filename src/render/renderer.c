@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "render/bodies.h"
+#include "render/containers.h"
 #include "render/free_liquid.h"
 #include "render/layers.h"
 #include "render/liquid.h"
@@ -41,6 +42,7 @@ struct Renderer {
     Liquid *liquid;   // NULL without a height field
     FreeLiquid *free; // NULL without particles
     Bodies *bodies;
+    Containers *containers;
     Streaks *streaks; // NULL without rain
     View *views;
     int view_count;
@@ -61,6 +63,7 @@ Renderer *renderer_create(const RendererParams *params, Error *error) {
                                 params->first->rain.drops_per_second == 0;
     if ((renderer->stage = stage_create(setup, params->look, error)) &&
         (renderer->bodies = bodies_create(setup, params->look, error)) &&
+        (renderer->containers = containers_create(setup, params->look, params->first, error)) &&
         (!setup->wet || (renderer->liquid = liquid_create(setup, params, error))) &&
         (!setup->has_free ||
          (renderer->free = free_liquid_create(setup, params, renderer->liquid, error))) &&
@@ -87,6 +90,7 @@ void renderer_destroy(Renderer *renderer) {
     streaks_destroy(renderer->streaks);
     free_liquid_destroy(renderer->free);
     liquid_destroy(renderer->liquid);
+    containers_destroy(renderer->containers);
     bodies_destroy(renderer->bodies);
     stage_destroy(renderer->stage);
     setup_destroy(&renderer->setup);
@@ -152,6 +156,7 @@ void renderer_show(Renderer *renderer, const Snapshot *snapshot) {
     if (renderer->streaks) streaks_update(renderer->streaks, snapshot);
     float waterline = renderer->liquid ? liquid_update(renderer->liquid, snapshot) : -INFINITY;
     if (renderer->free) free_liquid_update(renderer->free, snapshot);
+    containers_update(renderer->containers, snapshot);
     bodies_update(renderer->bodies, snapshot, waterline);
     bodies_bind(renderer->bodies, true);
     if (renderer->liquid) liquid_light(renderer->liquid);
@@ -207,13 +212,17 @@ static void draw_instant(Renderer *renderer, View *view) {
         liquid_draw(renderer->liquid, &view->block, &view->shaded, &view->frame, renderer->bodies);
         damage_add(&view->drawn, liquid_bounds(renderer->liquid, &view->block));
     }
-    if (renderer->free)
-        damage_add(&view->drawn, free_liquid_draw_deep(renderer->free, &view->block, &view->frame));
+    containers_shade(renderer->containers, &view->block, &view->frame, &view->drawn);
+    Rect free = {0};
+    if (renderer->free) free = free_liquid_draw_deep(renderer->free, &view->block, &view->frame);
+    damage_add(&view->drawn, free);
     if (renderer->streaks)
         damage_add(&view->drawn, streaks_draw(renderer->streaks, &view->block, &view->frame));
     bodies_draw(renderer->bodies, &view->block, &view->frame, target_rect(&view->frame));
     bodies_cover(renderer->bodies, &view->block, &view->drawn);
+    containers_draw_behind(renderer->containers, &view->block, &view->frame, free, &view->drawn);
     if (renderer->free) free_liquid_draw_loose(renderer->free, &view->frame);
+    containers_draw_before(renderer->containers, &view->block, &view->frame, free, &view->drawn);
 }
 
 // Boxes and meshes that stand still are dear to draw again, and so are their shadows. Returns what

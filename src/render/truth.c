@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "render/bodies.h"
 #include "render/cast.h"
+#include "render/containers.h"
 #include "render/drift.h"
 #include "render/free_liquid.h"
 #include "render/model.h"
@@ -32,6 +33,7 @@ typedef struct {
 struct Truth {
     mat4s moves[MAX_BODIES]; // from the instant before; not a number for a body that has gone
     Warp *warps[MAX_BODIES]; // NULL for a rigid body
+    mat4s container_moves[MAX_CONTAINERS], container_places[MAX_CONTAINERS];
     mat4s room_move;
     Sights eyes[2];
     Setup setup;
@@ -41,6 +43,7 @@ struct Truth {
     FreeLiquid *free; // NULL without particles
     Drift drift;
     Bodies *bodies;
+    Containers *containers;
     GLuint liquid_program, rise_program, view_buffer, depth;
     Target rise;
     int eye_count;
@@ -67,6 +70,7 @@ static bool create_passes(Truth *truth, const RendererParams *given, Error *erro
     bool ok =
         (truth->stage = stage_create(setup, look, error)) &&
         (truth->bodies = bodies_create(setup, look, error)) &&
+        (truth->containers = containers_create(setup, look, params.first, error)) &&
         (!setup->has_free || (truth->free = free_liquid_create(setup, &params, NULL, error))) &&
         (!setup->wet ||
          ((truth->liquid = liquid_create(setup, &params, error)) &&
@@ -130,6 +134,7 @@ void truth_destroy(Truth *truth) {
     drift_destroy(&truth->drift);
     free_liquid_destroy(truth->free);
     liquid_destroy(truth->liquid);
+    containers_destroy(truth->containers);
     bodies_destroy(truth->bodies);
     stage_destroy(truth->stage);
     setup_destroy(&truth->setup);
@@ -188,6 +193,7 @@ static void draw_sight(Truth *truth, Sight *sight) {
         gl.UseProgram(truth->liquid_program);
         program_draw_everywhere();
     }
+    containers_draw_truth(truth->containers, &sight->view, &sight->target);
     bodies_draw(truth->bodies, &sight->view, &sight->target, target_rect(&sight->target));
     gl.Disable(GL_DEPTH_TEST);
     read_floats(&sight->target, GL_RGBA, sight->pixels);
@@ -213,6 +219,13 @@ bool truth_show(Truth *truth, const Snapshot *snapshot, Error *error) {
         if (!skin || !skin->node_count) continue;
         if (!truth->warps[i]) truth->warps[i] = warp_create(skin);
         warp_follow(truth->warps[i], skin, placement_of(&pose));
+    }
+    containers_update(truth->containers, snapshot);
+    for (int i = 0; i < snapshot->vessels.container_count; i++) {
+        const ContainerPose *container = &snapshot->vessels.containers[i];
+        mat4s place = placement_at(container->position, container->rotation);
+        truth->container_moves[i] = glms_mat4_mul(place, glms_mat4_inv(truth->container_places[i]));
+        truth->container_places[i] = place;
     }
     mat4s pool_to_room = glms_mat4_inv(truth->setup.layout.room_to_pool);
     setup_follow(&truth->setup, snapshot);
@@ -259,13 +272,15 @@ static void find_shifts(const Truth *truth, const Sights *eye, TruthRow *row) {
         bool is_free = label && sight->is_free[first + x],
              is_left_behind = truth->setup.moves && (label == LABEL_SHEET || label == LABEL_BRICK);
         if (label == LABEL_LIQUID) shifts[stride + x] = eye->rise[first + x];
-        if (!is_free && !is_left_behind && label < LABEL_OBJECTS) continue;
+        if (!is_free && !is_left_behind && label < LABEL_CONTAINERS) continue;
         vec3s ray = projection_ray(&sight->view, (float)x + 0.5f, (float)row->y + 0.5f);
         vec3s point = glms_vec3_muladds(ray, sight->pixels[first + x].w, sight->view.eye);
-        vec3s moved = label >= LABEL_OBJECTS
-                          ? carried(truth, label - LABEL_OBJECTS, point, x, row->y)
-                      : is_left_behind ? glms_mat4_mulv3(truth->room_move, point, 1)
-                                       : glms_vec3_add(point, drift_at(&truth->drift, point));
+        vec3s moved =
+            label >= LABEL_OBJECTS ? carried(truth, label - LABEL_OBJECTS, point, x, row->y)
+            : label >= LABEL_CONTAINERS
+                ? glms_mat4_mulv3(truth->container_moves[label - LABEL_CONTAINERS], point, 1)
+            : is_left_behind ? glms_mat4_mulv3(truth->room_move, point, 1)
+                             : glms_vec3_add(point, drift_at(&truth->drift, point));
         for (int axis = 0; axis < 3; axis++)
             shifts[axis * stride + x] = moved.raw[axis] - point.raw[axis];
     }

@@ -7,8 +7,17 @@
 
 #include "render/renderer.h"
 
-// The values in a mask. Objects count on from the last, in the scene's order.
-enum { LABEL_BACKDROP, LABEL_LIQUID, LABEL_POOL, LABEL_SHEET, LABEL_BRICK, LABEL_OBJECTS = 16 };
+// The values in a mask. Containers and objects count on from theirs, in the scene's order.
+enum {
+    LABEL_BACKDROP,
+    LABEL_LIQUID,
+    LABEL_POOL,
+    LABEL_SHEET,
+    LABEL_BRICK,
+    LABEL_FAUCETS,
+    LABEL_CONTAINERS = 8,
+    LABEL_OBJECTS = 16
+};
 
 typedef struct Truth Truth;
 

@@ -90,20 +90,6 @@ vec4 shares_in_view(Sight a, Sight b, Sight c, Sight d, vec3 middle) {
 const float LENS_REACH = 3.;  // in thicknesses; a ray is not followed farther, so that the image stays near
 const float CLOSED_GAP = .04; // as a share of the distance
 
-float past_bodies(Sight sight, vec2 pixel) {
-    float share = 1.;
-    for (int i = 0; i < SPHERES; i++) {
-        vec3 offset = spheres[i].center - sight.facet.point;
-        float miss = length(offset + sight.ray * max(-dot(offset, sight.ray), 0.));
-        share *= saturate((miss - spheres[i].radius) / (sight.distance * pixel_angle) + .5);
-    }
-#if SOLIDS
-    float depth = 1. - near_plane / dot(sight.facet.point - eye, view_forward());
-    share *= 1. - texelFetch(mirrored_layer, ivec2(pixel), 0).a * step(texelFetch(frame_depth, ivec2(pixel), 0).x, depth);
-#endif
-    return share;
-}
-
 // Where the rays of a square leave the liquid.
 struct Exits {
     vec4 thickness, normal_bits;
@@ -159,7 +145,7 @@ uint code_of(Sight sight, Patch around, Exits exits, int index, vec2 pixel, floa
 #if OVER_DEEP
     inner = mix(inner_light(facet, around), inner, exits.openness);
 #endif
-    share *= past_bodies(sight, pixel);
+    share *= past_bodies(sight.facet.point, sight.ray, sight.distance, pixel);
 #else
     vec3 inner = inner_light(facet, around);
 #endif

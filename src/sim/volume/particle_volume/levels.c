@@ -6,9 +6,10 @@ enum { MOST_GUESSES = 60, RIM_SPOTS = 24 };
 static const double CLOSE_ENOUGH = 1e-9; // a volume, as a share of the vessel's capacity
 // Liquid that stands above a rim falls to it in about this many times sqrt(reach / gravity), or
 // sooner if a weir would pass more.
-static const double DRAINING = 2.5;
+static const double DRAINING = 3.5;
 // A sharp weir passes this times sqrt(gravity) head^1.5 for each metre of its crest.
 static const double WEIR = 0.58;
+static const double STREAM_FLATNESS = 3.5; // its width over its thickness, at the lip
 static const Vector DOWN = {{0, -1, 0}}, UP = {{0, 1, 0}};
 
 int levels_container_at(const Volumes *volumes, const ContainerSet *containers, Vector place,
@@ -198,13 +199,13 @@ static Outlet lip_outlet(Volumes *volumes, const Hollow *hollow, int index, doub
     way = direction_of(way);
     double head = greater(vessel->level - lip.y, 0), mouth = hull->points[hull->count - 1][0];
     double speed =
-        sqrt(volumes->gravity * (1.5 * head + 2 * hollow->form.wall + 2 * volumes->radius));
-    double area = rate / speed, half_width = lesser(sqrt(2 * area / PI), 0.8 * mouth);
+        sqrt(volumes->gravity * (2 * head + 2 * hollow->form.wall + 2 * volumes->radius));
+    double area = rate / speed, half_width = lesser(sqrt(STREAM_FLATNESS * area / PI), 0.8 * mouth);
     double half_height = area / (PI * half_width), past = clamped(-axis.y, 0, 1);
     // Past level, the liquid runs down along the wall, and leaves from inside the mouth.
     Vector inward = direction_of(minus(container_point(motion, vector(0, hull_top(hull), 0)), lip));
     way = direction_of(plus_scaled(scaled(way, 1 - past * past), DOWN, past));
-    Vector place = plus_scaled(lip, axis.y < 0 ? inward : UP, half_height);
+    Vector place = plus_scaled(lip, axis.y < 0 ? inward : UP, half_height / 2);
     return (Outlet){.place = plus_scaled(place, way, -lesser(half_width, 3 * volumes->radius)),
                     .velocity = plus_scaled(container_velocity_at(motion, lip), way, speed),
                     .half_sizes = {half_width, half_height},
