@@ -302,14 +302,16 @@ static void race_soft_body(bool is_beam) {
 
 int main(int count, char **words) {
     if (count > 1) wanted = words[1];
-    printf("One core with %s; the median of %d rounds.\n%-44s %5s %10s %11s %6s %7s\n",
-           isa_names[isa_active()], ROUNDS, "Contest", "Cells", "Step (us)", "Other (us)", "Ratio",
-           "At most");
+    printf("One core with %s; the median of %d rounds, or %d for soft bodies.\n%-44s %5s %10s %11s "
+           "%6s %7s\n",
+           isa_names[isa_active()], ROUNDS, LONG_ROUNDS, "Contest", "Cells", "Step (us)",
+           "Other (us)", "Ratio", "At most");
     RACE("iwave, one level, against the direct loop", one_level_of_iwave(),
          with_arrays(direct_convolution, IWAVE_CELLS, 3 * area(SIDE)), 0.2);
     RACE("100,000 wave_particles against 1 ms", many_particles(100000), NULL, 1);
     for (int i = 0; i < COUNT_OF(sizes); i++) race_targets(sizes[i]);
     for (int i = 0; i < COUNT_OF(sizes); i++) race_still_fields(sizes[i]);
+    RACE("soft ball, small, against 1 ms", soft_body(false, 400), NULL, 0.5);
     race_soft_body(false);
     race_soft_body(true);
     return misses > 0;

@@ -26,7 +26,7 @@ def swing(time, sag, amplitude, frequency, phase):
 def cantilever(folder):
     """A beam of 1 × 0.1 × 0.1 m, with E = 100 MPa, ν = 0.3 and a density of 1,000 kg/m³, is pinned at one end and let go
     straight, undamped, at 60 steps a second. A cosine is fitted to half a second of its tip's fall. By Euler and Bernoulli, that swings
-    about wL⁴/8EI = 14.715 mm at 5.108 Hz. The step alone lowers the frequency by 1.1%, and shear by about 0.7%."""
+    about wL⁴/8EI = 14.715 mm at 5.108 Hz. That theory leaves out shear."""
     stiffness, line_mass = 1e8 * 0.1**4 / 12, 1000 * 0.1**2
     theory = [1000 * line_mass * GRAVITY / (8 * stiffness), 1.875104**2 / (2 * np.pi) * np.sqrt(stiffness / line_mass)]
     counts, fits = np.array([300, 1300, 5000, 15000]), []
@@ -85,7 +85,7 @@ def stretch(folder):
     misses = [
         Miss("Stretch", np.abs(measured / theory - 1).max(), 0.05),
         Miss("Volume", np.abs(volumes - 1).max(), 0.03),
-        Miss(f"Gap between the engines' {len(landings[0])} landing places, in radii", np.abs(landings[0] - landings[1]).max() / 0.05, 0.1),
+        Miss(f"Gap between the engines' {len(landings[0])} landing places", np.abs(landings[0] - landings[1]).max() / 0.05, 0.1, "radii"),
     ]
     order, times = np.argsort(speeds)[::4], np.arange(len(nodes)) / 120
     heights = [Curve(name, times, np.ptp(arrays[f"{name}.nodes"][..., 1], axis=1) / 0.1) for name in objects]

@@ -73,7 +73,10 @@ void main() {
 #else
     // A flat face takes a highlight all over, which at full gloss would wash its colour out.
     float curved = saturate(8. * solids[index].hollowness);
-    vec3 light = plastic(color, .3 + .7 * curved, lit, normal, normalize(ray), curved * size / solids[index].radius);
+    // On an outline a blended normal may graze the ray or face away, and would sparkle.
+    vec3 sight = normalize(ray);
+    normal = normalize(normal - sight * max(.3 * curved + dot(normal, sight), 0.));
+    vec3 light = plastic(color, .3 + .7 * curved, lit, normal, sight, curved * size / solids[index].radius);
     result = vec4(min(light, 1.), 1) * above_liquid(point, across, down, size) * in_view(point, size);
 #endif
 #endif

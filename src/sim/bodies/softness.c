@@ -180,6 +180,7 @@ static void feel_liquid(Influences *influences, const Vicinity *vicinity, Vector
     const WorldSettings *settings = now->around->settings;
     const Body *body = vicinity->body;
     Level level = coupling_level(body, now->around, now->time);
+    coupling_held_level(body, now->around, &level);
     double depth = level_height(&level, vicinity->pose.position) - vicinity->pose.position.y;
     if (!solver_of(settings)->step || depth < -2 * form_of(body)->reach) return;
     Vector flow = body->rank == RANK_TWO_WAY ? body->feeling.flow : (Vector){0};

@@ -52,9 +52,9 @@ static double drop_under(const Body *body) {
     return form_extent(form_of(body), scaled(body->axes.rows[1], -1));
 }
 
-// Liquid moves with a body that is wet.
+// Liquid moves with a body that is wet, or its particles press on it.
 static bool is_dry(const Body *body) {
-    return body->added_mass.y == 0;
+    return body->added_mass.y == 0 && dot(body->pressed, body->pressed) == 0;
 }
 
 static void forecast(Body *body, ForecastKind kind, double time, Vector position, int against) {
