@@ -10,8 +10,8 @@ static const double ROLLING_FRICTION =
 
 // What a dent lies between.
 typedef struct {
-    Body *bodies[2]; // the second is NULL for the pool
-    double extents[2];
+    Body *bodies[2];              // the second is NULL for the pool
+    double extents[2], thickness; // towards each other; and their least half sides together
     double mass, restitution;
 } Sides;
 
@@ -30,6 +30,7 @@ static Sides sides_of(Body *bodies, int first, const Dent *dent) {
         if (!body || body->modulus == 0) continue;
         Vector outward = matrix_undo(&body->axes, scaled(dent->normal, side ? 1 : -1));
         sides.extents[side] = greater(form_extent(form_of(body), outward), 0.01 * body->radius);
+        sides.thickness += least_part(form_of(body)->half);
     }
     return sides;
 }
@@ -158,8 +159,9 @@ static void advance(Dent *dent, const Sides *sides) {
     } else {
         // It follows a body that draws away, and yields to one that cannot be stopped.
         dent->depth = lesser(dent->depth, greater(dent->overlap + SQUEEZE * extent, 0));
-        dent->depth = greater(dent->depth,
-                              lesser(dent->overlap - SQUEEZE * extent, DEEPEST_SQUEEZED * extent));
+        dent->depth =
+            greater(dent->depth, lesser(dent->overlap - SQUEEZE * extent,
+                                        DEEPEST_SQUEEZED * lesser(extent, sides->thickness)));
         if (dent->load > 0 || dent->depth > 0 || dent->rate > 0) settle(dent, sides);
         brake_rolling(sides->bodies[0], dent);
     }

@@ -105,7 +105,8 @@ Vector softness_dip(const Body *bodies, const WorldSettings *settings, int index
             continue;
         double extent =
             form_extent(form_of(body), matrix_undo(&body->axes, scaled(dent->normal, -1)));
-        double wanted = extent * (1 - 1 / style_stretch(&own->style, dent->arrival));
+        double wanted =
+            extent * (1 - greater(1 / style_stretch(&own->style, dent->arrival), FLATTEST));
         dip = plus_scaled(dip, dent->normal,
                           -greater(wanted / dent->deepest - 1, 0) *
                               greater(dent->depth - dent->from, 0));

@@ -101,7 +101,7 @@ static int add_nodes(const Tissue *tissue, const Lattice *lattice, const Softnes
     for (int i = 0; i < lattice->node_count; i++) {
         Vector place = lattice->places[i];
         field_set(tissue, tissue->rest, i, place);
-        tissue->looseness[i] = !is_held(softness, place, slack);
+        tissue->looseness[i] = is_held(softness, place, slack) ? 0 : 1;
         held += !tissue->looseness[i];
         flesh->mass += tissue->masses[i];
         flesh->center = plus_scaled(flesh->center, place, tissue->masses[i]);

@@ -22,6 +22,7 @@ typedef struct {
 // At each corner of a batch's cells.
 typedef float Corners[CELL_CORNERS][3][BATCH];
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the index
 #define EACH(index, count) WIDE_UNROLL for (int index = 0; index < (count); index++)
 
 WIDE_INLINE Tensor load_tensor(const float *from) {

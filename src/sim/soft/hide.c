@@ -43,7 +43,7 @@ static void add_side(Draft *draft, const int counts[3], const int *vertices, int
 }
 
 static void draft_box(Draft *draft, Vector size, int segments) {
-    int counts[3], vertices[(SEGMENTS + 1) * (SEGMENTS + 1) * (SEGMENTS + 1)];
+    int counts[3], vertices[(SEGMENTS + 1) * (SEGMENTS + 1) * (SEGMENTS + 1)] = {0};
     for (int axis = 0; axis < 3; axis++)
         counts[axis] = 1 + (int)greater(segments * size.at[axis] / largest_part(size) + 0.5, 4);
     for (int i = 0; i < site_count(counts); i++) {
