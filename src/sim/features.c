@@ -125,7 +125,8 @@ static bool uses_seed(const WorldSettings *world) {
         return true;
     bool churns = !strcmp(solver_names[world->dynamics.solver], "carried_particles") &&
                   world->dynamics.carried_particles.churn > 0;
-    bool sprays = !strcmp(solver_names[world->dynamics.solver], "hybrid") && world->faucet_count;
+    bool sprays = !strcmp(solver_names[world->dynamics.solver], "hybrid") &&
+                  (world->faucet_count || world->dynamics.hybrid.churn > 0);
     return churns || sprays || world->has_rain || body_set_uses_seed(world);
 }
 

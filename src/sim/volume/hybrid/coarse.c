@@ -15,6 +15,12 @@ static const double JITTER = 0.15;
 static const double DETACHING_HEIGHT = 0.75, LANDING_HEIGHT = 0; // over the surface
 static const double LONELY = 0.6;                                // a density, over that at rest
 
+static const double CALM = 0.006; // the swell's unrest, in spacings: a little over their jostling
+static const double WAKEFUL = 20; // in units of sqrt(spacing / gravity)
+// Churn starts a ring for each so many spacings that a particle at the surface travels, as would a
+// drop of this share of its volume.
+static const double CHURNING_RUN = 12, CHURNING_SHARE = 0.1;
+
 static double outline_area(const Pool *pool) {
     if (pool->outline.shape == OUTLINE_POLYGON) return fabs(polygon_area(&pool->outline));
     return pool->size[0] * pool->size[1] * (pool->outline.shape == OUTLINE_ROUND ? PI / 4 : 1);
@@ -206,6 +212,8 @@ void coarse_start(Coarse *coarse, Swell *swell, const WorldSettings *settings,
                   const SolverStart *from) {
     Fluid *fluid = block_at(coarse, coarse->fluid);
     coarse->model.timestep = from->timestep;
+    coarse->churn = settings->dynamics.hybrid.churn;
+    coarse->random = random_stream(settings->seed, "/hybrid/churn");
     fluid_start(fluid, &coarse->model);
     fill(coarse, from->basin);
     Scenery walls;
@@ -294,9 +302,41 @@ static bool is_a_drop(Coarse *coarse, const Swell *swell, const Basin *basin, co
     return *detached;
 }
 
+static void churn(Coarse *coarse, FluidParticle particle, const Landings *landings) {
+    double spacing = coarse->model.spacing, speed = magnitude(particle.velocity);
+    double chance = speed * coarse->model.timestep / coarse->depth / CHURNING_RUN;
+    if (random_uniform(coarse->random, coarse->draws++) >= chance) return;
+    // A lattice would show in the rings.
+    Vector place = particle.position;
+    for (int axis = 0; axis < 3; axis += 2)
+        place.at[axis] += spacing * (random_uniform(coarse->random, coarse->draws++) - 0.5);
+    landings->land(landings->context, place, coarse->churn * speed,
+                   CHURNING_SHARE * cubed(spacing));
+}
+
+void coarse_wake(Coarse *coarse) {
+    coarse->wakefulness = WAKEFUL * sqrt(coarse->model.spacing / coarse->gravity);
+}
+
+static void sleep_on(Coarse *coarse, Swell *swell) {
+    Fluid *fluid = block_at(coarse, coarse->fluid);
+    for (int i = 0; i < fluid_count(fluid); i++) {
+        Vector position = fluid_particle(fluid, i).position;
+        fluid_place(fluid, i, position, (Vector){0});
+        swell_count(swell, position, (Vector){0});
+    }
+}
+
 void coarse_step(Coarse *coarse, Swell *swell, const Basin *basin, Vector gravity,
                  const double slope[2], const Landings *landings) {
     Fluid *fluid = block_at(coarse, coarse->fluid);
+    bool is_restless = swell->unrest > CALM * coarse->model.spacing || coarse->detached_count;
+    if (coarse->flows || (is_restless && coarse->wakefulness > 0)) coarse_wake(coarse);
+    if (coarse->wakefulness <= 0) {
+        sleep_on(coarse, swell);
+        return;
+    }
+    coarse->wakefulness -= coarse->model.timestep;
     Scenery walls;
     gather_walls(&walls, coarse, basin->pool);
     fluid_step(fluid, gravity, walls.solids, walls.count);
@@ -304,6 +344,7 @@ void coarse_step(Coarse *coarse, Swell *swell, const Basin *basin, Vector gravit
         FluidParticle particle = fluid_particle(fluid, i);
         if (is_a_drop(coarse, swell, basin, slope, particle, landings)) continue;
         swell_count(swell, particle.position, particle.velocity);
+        if (coarse->churn > 0) churn(coarse, particle, landings);
         fluid_place(fluid, i, particle.position,
                     plus(dragged(coarse, particle), swell_push(swell, particle.position)));
     }
@@ -317,6 +358,7 @@ void coarse_add(Coarse *coarse, Vector place) {
     place.x = clamped(place.x, spacing / 2 - coarse->half[0], coarse->half[0] - spacing / 2);
     place.z = clamped(place.z, spacing / 2 - coarse->half[1], coarse->half[1] - spacing / 2);
     place.y += spacing / 2;
+    coarse_wake(coarse);
     fluid_add(block_at(coarse, coarse->fluid), place, (Vector){0});
 }
 

@@ -28,6 +28,9 @@ typedef struct {
     double gravity;
     int spare; // slots for what faucets add
     int detached_count;
+    double wakefulness; // seconds until it may sleep
+    double churn;
+    uint64_t random, draws;
     size_t fluid, detached; // a bool a slot
 } Coarse;
 
@@ -46,6 +49,9 @@ size_t coarse_lay_out(Coarse *coarse, const WorldSettings *settings, double spac
 // Leaves the swell level.
 void coarse_start(Coarse *coarse, Swell *swell, const WorldSettings *settings,
                   const SolverStart *from);
+
+// Particles never stop jostling, so a flow that has died down sleeps until this is called.
+void coarse_wake(Coarse *coarse);
 
 // Steps the particles and counts them into the swell. `slope` is that at which liquid would rest.
 void coarse_step(Coarse *coarse, Swell *swell, const Basin *basin, Vector gravity,

@@ -172,6 +172,7 @@ static void advance_flow(Hybrid *hybrid, const Forcing *forcing) {
     Coarse *coarse = block_at(hybrid, hybrid->coarse);
     Swell *swell = block_at(hybrid, hybrid->swell);
     Landings landings = {make_ring, &(Impacts){hybrid, forcing->basin}};
+    if (forcing->slope_change[0] != 0 || forcing->slope_change[1] != 0) coarse_wake(coarse);
     double gained = take_in_jets(hybrid, forcing, &landings);
     coarse_step(coarse, swell, forcing->basin, vector_from(forcing->gravity), hybrid->slope,
                 &landings);
@@ -216,9 +217,11 @@ static void start(void *state, const WorldSettings *settings, const SolverStart 
 static void disturb(Hybrid *hybrid, const Forcing *forcing) {
     for (const Disturbance *crater = forcing->disturbances;
          crater < forcing->disturbances + forcing->count; crater++) {
-        double taken = crater->source < MAX_BODIES
-                           ? swell_disturb(block_at(hybrid, hybrid->swell), forcing->basin, crater)
-                           : 0;
+        double taken = 0;
+        if (crater->source < MAX_BODIES) {
+            taken = swell_disturb(block_at(hybrid, hybrid->swell), forcing->basin, crater);
+            coarse_wake(block_at(hybrid, hybrid->coarse));
+        }
         dig_ripples(hybrid, forcing->basin, crater, 1 - taken);
     }
 }

@@ -14,6 +14,8 @@ const Setting hybrid_settings[] = {
     {"ripple_speed", SETTING_NUMBER, 0, offsetof(HybridSettings, ripple_speed), "\"auto\"", 0.001, 100, "m/s",
      .word = "auto", .flag_offset = offsetof(HybridSettings, auto_ripple_speed),
      .help = "Speed of every ripple. With auto, that of a real wave two particles long."},
+    {"churn", SETTING_NUMBER, 0, offsetof(HybridSettings, churn), "0", 0, 10,
+     .help = "Starts ripples at random wherever the liquid flows, as eddies too small for its particles would. About 1 suits a brook."},
     {"droplets", SETTING_INTEGER, 0, offsetof(HybridSettings, droplets), "3000", 100, 200000,
      .help = "About how many the faucets' jets have in the air. More make them finer."},
     {"spread", SETTING_NUMBER, 0, offsetof(HybridSettings, spread), "2", 0, 45, "degrees",

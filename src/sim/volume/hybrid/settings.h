@@ -6,7 +6,7 @@ enum { MAX_HYBRID_PARTICLES = 1000000 };
 
 typedef struct {
     int particles, refinement, substeps, droplets;
-    double ripple_speed, spread;
+    double ripple_speed, churn, spread;
     bool auto_particles, auto_refinement, auto_substeps, auto_ripple_speed, pumped;
 } HybridSettings;
 

@@ -206,14 +206,17 @@ static void keep_level(Swell *swell, double level) {
     const float *coverage = block_view(swell, swell->coverage);
     float *excess = block_at(swell, swell->excess);
     Quad *smooth = block_at(swell, swell->smooth);
-    double sum = 0, area = 0;
+    double sum = 0, area = 0, squares = 0, flows = 0;
     for (int z = 0; z < swell->inner[1]; z++) {
         size_t first = (size_t)(z + swell->margin[1]) * swell->cells[0] + swell->margin[0];
         for (size_t i = first; i < first + swell->inner[0]; i++) {
             sum += coverage[i] * smooth[i][HEIGHT];
             area += coverage[i];
+            squares += coverage[i] * squared(smooth[i][HEIGHT] - level);
+            flows += coverage[i] * (squared(smooth[i][FLOW_X]) + squared(smooth[i][FLOW_Z]));
         }
     }
+    swell->unrest = sqrt((squares + flows / (swell->gravity * swell->depth)) / area);
     float lack = (float)(level - sum / area);
     swell->highest = (float)level;
     for (size_t i = 0; i < cells_of(swell); i++) {

@@ -23,6 +23,7 @@ typedef struct {
     size_t raw, half_blurred, smooth, pushes; // Quads a cell
     bool has_craters, has_impulses;
     float highest; // of its heights
+    double unrest; // the RMS height of a wave that has its energy
     Plane turned;  // the pool's cells as [x][z]
     Resampler resampler;
 } Swell;
