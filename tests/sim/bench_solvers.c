@@ -256,7 +256,7 @@ static Contender *field(int solver, int cells, bool is_still) {
 // The limit leaves room for the timing's noise.
 static void race_still_fields(int cells) {
     for (int i = 0; solver_names[i]; i++) {
-        if (!solver_at(i)->step) continue;
+        if (!solver_at(i)->step || solver_at(i)->read_particles) continue;
         char name[64];
         snprintf(name, sizeof name, "%s nearly still against busy", solver_names[i]);
         RACE(name, field(i, cells, true), field(i, cells, false), 1.1);
@@ -300,9 +300,32 @@ static void race_soft_body(bool is_beam) {
     RACE(names[2], soft_body(is_beam, 50000), soft_body(is_beam, 5000), 15);
 }
 
+static void advance_frame(Contender *self) {
+    Error error;
+    if (!world_advance_frame(self->world, &error)) fail(&error);
+}
+
+// A step here is a frame of 1/60 s. The pool is shaken and rained on, so that its particles never sleep.
+static Contender *busy_hybrid(void) {
+    Contender *self = contender(advance_frame, "hybrid", 400);
+    self->steps = 60;
+    self->settings.motion = (PoolMotion){.shake = {{0.005, 0.002}, .rhythm = {1, .endless = true}}, .shaken = true};
+    self->settings.rain = (Rain){100, 0.002, 6.5, .endless = true};
+    self->settings.has_rain = true;
+    return started(self, 0);
+}
+
+static Contender *breaking_wave(void) {
+    Contender *self = contender(advance_frame, "breaking_wave", 256);
+    self->steps = 45;
+    started(self, 0);
+    self->cells = (int)world_workload(self->world, &(const char *){NULL});
+    return self;
+}
+
 int main(int count, char **words) {
     if (count > 1) wanted = words[1];
-    printf("One core with %s; the median of %d rounds, or %d for soft bodies.\n%-44s %5s %10s %11s "
+    printf("One core with %s; the median of %d rounds, or %d for long contests.\n%-44s %5s %10s %11s "
            "%6s %7s\n",
            isa_names[isa_active()], ROUNDS, LONG_ROUNDS, "Contest", "Cells", "Step (us)",
            "Other (us)", "Ratio", "At most");
@@ -312,6 +335,8 @@ int main(int count, char **words) {
     for (int i = 0; i < COUNT_OF(sizes); i++) race_targets(sizes[i]);
     for (int i = 0; i < COUNT_OF(sizes); i++) race_still_fields(sizes[i]);
     RACE("soft ball, small, against 1 ms", soft_body(false, 400), NULL, 0.5);
+    RACE("hybrid, a frame, against 1 ms", busy_hybrid(), NULL, 1000.0 / 60 / 2);
+    RACE("breaking_wave, a frame, against 1 ms", breaking_wave(), NULL, 1000.0 / 60);
     race_soft_body(false);
     race_soft_body(true);
     return misses > 0;
