@@ -22,6 +22,7 @@ size_t cell_count(const WorldSettings *settings) {
 }
 
 static bool check_cells(const WorldSettings *settings, Error *error) {
+    if (!cell_count(settings) && !*settings->initial.height) return true;
     if (largest_cell(settings) <= MAX_CELL_ASPECT * smallest_cell(settings)) return true;
     return error_at_key(error, "dynamics.grid",
                         "the cells would be %g by %g m, and one side may be at most %d times the "

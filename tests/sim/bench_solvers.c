@@ -305,11 +305,13 @@ static void advance_frame(Contender *self) {
     if (!world_advance_frame(self->world, &error)) fail(&error);
 }
 
-// A step here is a frame of 1/60 s. The pool is shaken and rained on, so that its particles never sleep.
+// A step here is a frame of 1/60 s. The pool is shaken and rained on, so that its particles never
+// sleep.
 static Contender *busy_hybrid(void) {
     Contender *self = contender(advance_frame, "hybrid", 400);
     self->steps = 60;
-    self->settings.motion = (PoolMotion){.shake = {{0.005, 0.002}, .rhythm = {1, .endless = true}}, .shaken = true};
+    self->settings.motion =
+        (PoolMotion){.shake = {{0.005, 0.002}, .rhythm = {1, .endless = true}}, .shaken = true};
     self->settings.rain = (Rain){100, 0.002, 6.5, .endless = true};
     self->settings.has_rain = true;
     return started(self, 0);
@@ -325,10 +327,11 @@ static Contender *breaking_wave(void) {
 
 int main(int count, char **words) {
     if (count > 1) wanted = words[1];
-    printf("One core with %s; the median of %d rounds, or %d for long contests.\n%-44s %5s %10s %11s "
-           "%6s %7s\n",
-           isa_names[isa_active()], ROUNDS, LONG_ROUNDS, "Contest", "Cells", "Step (us)",
-           "Other (us)", "Ratio", "At most");
+    printf(
+        "One core with %s; the median of %d rounds, or %d for long contests.\n%-44s %5s %10s %11s "
+        "%6s %7s\n",
+        isa_names[isa_active()], ROUNDS, LONG_ROUNDS, "Contest", "Cells", "Step (us)", "Other (us)",
+        "Ratio", "At most");
     RACE("iwave, one level, against the direct loop", one_level_of_iwave(),
          with_arrays(direct_convolution, IWAVE_CELLS, 3 * area(SIDE)), 0.2);
     RACE("100,000 wave_particles against 1 ms", many_particles(100000), NULL, 1);

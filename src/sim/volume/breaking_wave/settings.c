@@ -12,7 +12,7 @@ const Setting breaking_wave_settings[] = {
      .word = "auto", .flag_offset = offsetof(BreakingWaveSettings, auto_lag),
      .help = "How far the last layer is behind the first; below 0, their order is reversed. With auto, the break runs along the crest 1.5 times as fast as a long wave."},
     {"push", SETTING_NUMBER, 0, offsetof(BreakingWaveSettings, push), "1", 0, 2,
-     .help = "Strength of the force that travels along +x and raises the crest. At 1 the wave plunges, and at 0.3 it does not break."},
+     .help = "Strength of the force that travels along +x and raises the crest. With it and undertow at 1 the wave plunges, and at 0.3 it does not."},
     {"undertow", SETTING_NUMBER, 0, offsetof(BreakingWaveSettings, undertow), "1", 0, 2,
      .help = "Strength of the force that draws all the liquid along -x meanwhile, as if the pool were moved."},
     {"first", SETTING_NUMBER, 0, offsetof(BreakingWaveSettings, first), "0", 0, 1e6, "s",
