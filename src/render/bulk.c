@@ -41,8 +41,10 @@ size_t bulk_memory(int capacity) {
 static Box crowded_part(Bulk *bulk, const Swarm *swarm) {
     Cells *crowds = &bulk->crowds;
     cells_clear(crowds);
-    for (int i = 0; i < swarm->members.count; i++) {
-        int cell = cells_add(crowds, place_of(swarm->members.items[i].point, 1.f / CROWD_SIDE));
+    Place last = {{INT32_MIN}};
+    for (int i = 0, cell = 0; i < swarm->members.count; i++) {
+        Place place = place_of(swarm->members.items[i].point, 1.f / CROWD_SIDE);
+        if (!places_equal(place, last)) cell = cells_add(crowds, last = place);
         crowds->all.items[cell].count++;
     }
     Box box = box_around(GLMS_VEC3_ZERO, -INFINITY);
@@ -89,7 +91,12 @@ static vec3s on_grid(const Bulk *bulk, vec3s point) {
                          glms_vec3_adds(place_point(bulk->first), 0.5f));
 }
 
-// By quadratic splines, which leave no moiré between the grid and a lattice of particles.
+// A quadratic spline's, which leaves no moiré between the grid and a lattice of particles.
+static inline vec4s spline_weights(float past) {
+    vec4s slope = glms_vec4_muladds((vec4s){{0.5f, -1, 0.5f, 0}}, past, (vec4s){{-1, 1, 0, 0}});
+    return glms_vec4_muladds(slope, past, (vec4s){{0.5f, 0.5f, 0, 0}});
+}
+
 static void count_particles(const Bulk *bulk, const Swarm *swarm, Box box) {
     float *counts = array(bulk, COUNT), volume = 1 / (bulk->step * bulk->step * bulk->step);
     memset(counts - bulk->level, 0, sizeof(float) * bulk->level * (bulk->size[1] + 1));
@@ -97,26 +104,18 @@ static void count_particles(const Bulk *bulk, const Swarm *swarm, Box box) {
         vec3s point = swarm->members.items[i].point;
         if (box_is_empty(box_intersection(box, (Box){point, point}))) continue;
         vec3s at = glms_vec3_adds(on_grid(bulk, point), 0.5f);
-        int nearest[3];
-        float weights[3][4];
-        for (int axis = 0; axis < 3; axis++) {
-            nearest[axis] = (int)at.raw[axis];
-            float past = at.raw[axis] - (float)nearest[axis];
-            weights[axis][0] = (1 - past) * (1 - past) / 2;
-            weights[axis][1] = 0.5f + past * (1 - past);
-            weights[axis][2] = past * past / 2;
+        int x = (int)at.x, y = (int)at.y, z = (int)at.z;
+        vec4s along = spline_weights(at.x - (float)x), across = spline_weights(at.z - (float)z);
+        vec4s up = glms_vec4_scale(spline_weights(at.y - (float)y), volume);
+        float *corner = counts + (y - 1) * bulk->level + (z - 1) * bulk->row + x - 1;
+#pragma GCC unroll 9
+        for (int k = 0; k < 9; k++) {
+            float *row = corner + k / 3 * bulk->level + k % 3 * bulk->row;
+            vec4s sum;
+            memcpy(&sum, row, sizeof sum);
+            sum = glms_vec4_muladds(along, up.raw[k / 3] * across.raw[k % 3], sum);
+            memcpy(row, &sum, sizeof sum);
         }
-        vec4 along = {weights[0][0], weights[0][1], weights[0][2], 0};
-        float *corner =
-            counts + (nearest[1] - 1) * bulk->level + (nearest[2] - 1) * bulk->row + nearest[0] - 1;
-        for (int y = 0; y < 3; y++)
-            for (int z = 0; z < 3; z++) {
-                float *row = corner + y * bulk->level + z * bulk->row;
-                vec4 sum;
-                memcpy(sum, row, sizeof sum);
-                glm_vec4_muladds(along, volume * weights[1][y] * weights[2][z], sum);
-                memcpy(row, sum, sizeof sum);
-            }
     }
     for (int i = 0; i < bulk->level; i++) counts[i] += counts[i - bulk->level];
 }
@@ -271,8 +270,10 @@ Box bulk_bounds(const Bulk *bulk) {
 float bulk_at(const Bulk *bulk, vec3s point) {
     vec3s at = on_grid(bulk, point);
     if (!bulk->first.at[1]) at.y = glm_max(at.y, 0);
-    for (int axis = 0; axis < 3; axis++)
-        if (at.raw[axis] < 0 || at.raw[axis] >= (float)(bulk->size[axis] - 1)) return 0;
+    const int *size = bulk->size;
+    if (at.x < 0 || at.y < 0 || at.z < 0 || at.x >= (float)(size[0] - 1) ||
+        at.y >= (float)(size[1] - 1) || at.z >= (float)(size[2] - 1))
+        return 0;
     int x = (int)at.x, y = (int)at.y, z = (int)at.z;
     float levels[2];
     for (int i = 0; i < 2; i++) {

@@ -19,9 +19,7 @@ static inline int *slot_of(const Cells *cells, Place place) {
     uint32_t size = cells->table.count;
     for (uint32_t i = (uint32_t)((uint64_t)mixed * size >> 32);; i = (i + 1) & (size - 1)) {
         int *slot = &cells->table.items[i];
-        if (*slot == EMPTY) return slot;
-        const int *held = cells->all.items[*slot].place.at;
-        if (held[0] == place.at[0] && held[1] == place.at[1] && held[2] == place.at[2]) return slot;
+        if (*slot == EMPTY || places_equal(cells->all.items[*slot].place, place)) return slot;
     }
 }
 

@@ -43,14 +43,19 @@ static inline const int *cells_items(const Cells *cells, int index) {
     return cells->sorted.items + cells->all.items[index].first;
 }
 
+// floorf would be a call on the oldest x86-64.
+static inline int whole_below(float value) {
+    return (int)value - (value < (float)(int)value);
+}
+
 // The point must be within a million cells of the origin.
 static inline Place place_of(vec3s point, float cells_a_unit) {
-    Place place;
-    for (int axis = 0; axis < 3; axis++) {
-        float scaled = point.raw[axis] * cells_a_unit;
-        place.at[axis] = (int)scaled - (scaled < (float)(int)scaled);
-    }
-    return place;
+    return (Place){{whole_below(point.x * cells_a_unit), whole_below(point.y * cells_a_unit),
+                    whole_below(point.z * cells_a_unit)}};
+}
+
+static inline bool places_equal(Place a, Place b) {
+    return !((a.at[0] ^ b.at[0]) | (a.at[1] ^ b.at[1]) | (a.at[2] ^ b.at[2]));
 }
 
 // Steps through the places of a box, from `first` to `last` inclusive. False after the last.

@@ -9,9 +9,10 @@
 
 // The lattice is finer for fewer particles, which are seen larger. A brick then takes no more than
 // BRICK_SIDE of the bulk's nodes.
-static const float FINEST = 0.3f, COARSEST = 0.7f, MANY = 20000;
+static const float FINEST = 0.3f, COARSEST = 0.78f, MANY = 30000;
 enum { NODES = BRICK_SIDE * BRICK_SIDE * BRICK_SIDE };
 static const int STRIDES[3] = {1, BRICK_SIDE *BRICK_SIDE, BRICK_SIDE};
+static const vec4s AXES[] = {{{1, 0, 0, 0}}, {{0, 1, 0, 0}}, {{0, 0, 1, 0}}, {{0, 0, 0, 1}}};
 
 // The sums over a cell's crossings. The first has their count as its w.
 typedef struct {
@@ -115,7 +116,7 @@ static int fit_spline(const Nets *nets, int axis, int origin, Spline *spline) {
     int start = 0;
     for (int i = 0; i < BRICK_SIDE; i++) {
         float at = (float)(origin + i - (axis == 1)) * nets->step / nets->bulk.step - 0.5f;
-        int before = (int)at - (at < (float)(int)at);
+        int before = whole_below(at);
         float t = at - (float)before, s = 1 - t, *weights = spline->weights[i];
         if (!i) start = before;
         spline->first[i] = before - start;
@@ -159,14 +160,18 @@ static inline vec4s slope_at(const float *node) {
 }
 
 static inline int add_to_knot(Nets *nets, int cell, vec4s offset, vec4s slope) {
-    if (!nets->knot_in[cell]) {
-        nets->knots[nets->knot_count] = (Knot){.cell = cell};
-        nets->knot_in[cell] = (int16_t)++nets->knot_count;
+    int index = nets->knot_in[cell] - 1;
+    if (index < 0) {
+        index = nets->knot_count++;
+        nets->knot_in[cell] = (int16_t)(index + 1);
+        nets->knots[index].cell = cell;
+    } else {
+        offset = glms_vec4_add(offset, nets->knots[index].offset);
+        slope = glms_vec4_add(slope, nets->knots[index].slope);
     }
-    Knot *knot = &nets->knots[nets->knot_in[cell] - 1];
-    knot->offset = glms_vec4_add(knot->offset, offset);
-    knot->slope = glms_vec4_add(knot->slope, slope);
-    return nets->knot_in[cell] - 1;
+    nets->knots[index].offset = offset;
+    nets->knots[index].slope = slope;
+    return index;
 }
 
 // For the edges along an axis that start at these nodes of a row.
@@ -178,18 +183,17 @@ static inline __attribute__((always_inline)) void cross_edges(Nets *nets, int ax
         const float *from = (const float *)nets->brick.fill + node, *to = from + STRIDES[axis];
         float share = (0.5f - *from) / (*to - *from);
         vec4s slope = glms_vec4_lerp(slope_at(from), slope_at(to), share);
-        Quad quad;
+        Quad *quad = &nets->quads[nets->quad_count];
+        int flip = *from > 0.5f ? 0 : 3;
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++) {
             int back_u = i == 1 || i == 2, back_v = i >= 2;
-            vec4s offset = {{0, 0, 0, 1}};
-            offset.raw[axis] = share;
-            offset.raw[u] = (float)back_u;
-            offset.raw[v] = (float)back_v;
-            quad.corners[*from > 0.5f ? i : 3 - i] =
+            vec4s offset = glms_vec4_muladds(AXES[axis], share, AXES[3]);
+            if (back_u) offset = glms_vec4_add(offset, AXES[u]);
+            if (back_v) offset = glms_vec4_add(offset, AXES[v]);
+            quad->corners[i ^ flip] =
                 add_to_knot(nets, node - back_u * STRIDES[u] - back_v * STRIDES[v], offset, slope);
         }
-        nets->quads[nets->quad_count] = quad;
         nets->quad_count +=
             MIN(x, MIN(y, z)) >= BRICK_APRON && MAX(x, MAX(y, z)) < BRICK_APRON + BRICK_OWN;
     }
@@ -211,7 +215,10 @@ static void tie_knots(Nets *nets) {
 }
 
 static LiquidVertex vertex_of(const Nets *nets, Knot *knot, Place origin, bool is_near_solids) {
-    for (int axis = 0; axis < 3; axis++) origin.at[axis] += knot->cell / STRIDES[axis] % BRICK_SIDE;
+    unsigned cell = knot->cell;
+    origin =
+        (Place){{origin.at[0] + (int)(cell % BRICK_SIDE), origin.at[1] + (int)(cell / STRIDES[1]),
+                 origin.at[2] + (int)(cell / STRIDES[2] % BRICK_SIDE)}};
     vec3s node =
         glms_vec3_muladds(glms_vec3(knot->offset), 1 / knot->offset.w, place_point(origin));
     vec3s slope = glms_vec3(knot->slope);

@@ -147,7 +147,8 @@ static vec4s add_blob(Spray *spray, const Stray *stray, float spacing, float ste
     float made = stray->fill + blob.strength * company.all;
     blob.strength *= 1 - glm_smoothstep(BARE, COVERED, stray->cover);
     *GROW(spray->blobs) = blob;
-    return glms_vec4(glms_vec3_lerp(stray->point, blob.center, glm_smoothstep(0.3f, 0.5f, made)), made);
+    return glms_vec4(glms_vec3_lerp(stray->point, blob.center, glm_smoothstep(0.3f, 0.5f, made)),
+                     made);
 }
 
 // Real spray has drops of many sizes. A ball shrinks away as the surface closes around it.
@@ -155,9 +156,10 @@ static void add_ball(const Swarm *swarm, const Stray *stray, vec4s placed, Liqui
     float chance = (float)((uint32_t)stray->slot * 0x9e3779b1u >> 16) / 0x10000;
     float radius = glm_lerp(LEAST_BALL, BALL, chance * chance) *
                    (1 - glm_smoothstep(0.48f, 0.62f, placed.w)) *
-                   (1 - glm_smoothstep(BARE, COVERED, stray->cover));
+                   (1 - glm_smoothstep(0.3f, 0.55f, stray->cover));
     if (radius > 0)
-        *GROW(mesh->drops) = (Drop){swarm_in_pool(swarm, glms_vec3(placed)), radius * swarm->spacing};
+        *GROW(mesh->drops) =
+            (Drop){swarm_in_pool(swarm, glms_vec3(placed)), radius * swarm->spacing};
 }
 
 void spray_update(Spray *spray, const Swarm *swarm, const Bulk *bulk, float step,

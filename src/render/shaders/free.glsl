@@ -128,9 +128,11 @@ vec3 lens_light(Facet facet, Patch around, vec3 ray, Exits exits, int index) {
     vec2 place = vec2(dot(aside, ray_right), dot(aside, ray_down)) * (1. / (pixel_angle * pixel_angle * vec2(view_width, view_height)));
     vec3 light = from_srgb(textureLod(behind, place, 0.).rgb);
 #if REFLECTION
-    // What the far face mirrors comes in again by the near one. Towards the rim that is nearly all.
-    float mirrored = .03 + .7 * smoothstep(.25, 1.3, dot(turn, turn) * (1. / (refractive_index - .999)));
-    light = mix(light, .35 * around.lit.mirrored_solid + .35 * room_radiance(reflect(facet.through, inward), around.blur + .1), mirrored);
+    // Towards the rim, rays are mirrored within and turn far aside: first to the dark, then to the lights.
+    float aside_squared = dot(turn, turn), rim = aside_squared * (1. / (refractive_index - .999));
+    vec3 lights = .6 * diffuse_light(around.lit, normalize(turn * inversesqrt(aside_squared + 1e-9) + vec3(0, .7, 0)));
+    lights += .25 * room_radiance(reflect(facet.through, inward), around.blur + .1);
+    light = mix(light * (1. - .5 * smoothstep(.1, .5, rim)), lights, .02 + .8 * smoothstep(.45, 1., rim));
 #endif
     return mix(light * exits.left, liquid_color * facet.diffuse, haze_along(thickness));
 }
