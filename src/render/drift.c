@@ -16,20 +16,22 @@ static vec3s triple(const float *values, int index) {
 }
 
 // One of the eight nodes around a point, and its weight.
-static float corner_of(const Drift *drift, vec3s point, int corner, Place *node) {
+static float corner_of(const Drift *drift, bool is_fine, vec3s point, int corner, Place *node) {
     float weight = 1;
-    *node = place_of(point, drift->cells_a_metre);
+    *node = place_of(point, drift->cells_a_metre[is_fine]);
     for (int axis = 0; axis < 3; axis++) {
         node->at[axis] += corner >> axis & 1;
-        weight *= 1 - fabsf(point.raw[axis] * drift->cells_a_metre - (float)node->at[axis]);
+        weight *=
+            1 - fabsf(point.raw[axis] * drift->cells_a_metre[is_fine] - (float)node->at[axis]);
     }
+    node->at[0] = 2 * node->at[0] + is_fine;
     return weight;
 }
 
-static void add_move(Drift *drift, vec3s point, vec3s move) {
+static void add_move(Drift *drift, bool is_fine, vec3s point, vec3s move) {
     for (int corner = 0; corner < 8; corner++) {
         Place node;
-        float weight = corner_of(drift, point, corner, &node);
+        float weight = corner_of(drift, is_fine, point, corner, &node);
         int index = cells_add(&drift->nodes, node);
         if (index == drift->sums.count) *GROW(drift->sums) = GLMS_VEC4_ZERO;
         vec4s *sum = &drift->sums.items[index];
@@ -48,7 +50,8 @@ static void add_particles(Drift *drift, const Snapshot *snapshot) {
         vec3s carried = glms_vec3_scale(triple(was.velocities, slot), seconds);
         float most = glms_vec3_norm(carried) + 2 * snapshot->particles.radius +
                      glms_vec3_norm(triple(now.velocities, slot)) * seconds;
-        add_move(drift, point, now.alive[slot] && glms_vec3_norm(move) <= most ? move : carried);
+        add_move(drift, slot >= snapshot->particles.capacity - snapshot->particles.fine_slots,
+                 point, now.alive[slot] && glms_vec3_norm(move) <= most ? move : carried);
     }
 }
 
@@ -59,7 +62,9 @@ static vec3s middle_of(const HeldLiquid *held) {
 void drift_update(Drift *drift, const Snapshot *snapshot) {
     if (!drift->before)
         drift->before = memcpy(memory_alloc(1, snapshot->bytes), snapshot, snapshot->bytes);
-    drift->cells_a_metre = 1 / (CELL_RADII * snapshot->particles.radius);
+    const Particles *all = &snapshot->particles;
+    drift->cells_a_metre[0] = 1 / (CELL_RADII * all->radius);
+    drift->cells_a_metre[1] = all->fine_slots ? 1 / (CELL_RADII * all->fine_radius) : 0;
     cells_clear(&drift->nodes);
     drift->sums.count = 0;
     add_particles(drift, snapshot);
@@ -74,14 +79,20 @@ void drift_update(Drift *drift, const Snapshot *snapshot) {
     memcpy(drift->before, snapshot, snapshot->bytes);
 }
 
-vec3s drift_at(const Drift *drift, vec3s point) {
+static vec4s sum_at(const Drift *drift, bool is_fine, vec3s point) {
     vec4s sum = GLMS_VEC4_ZERO;
     for (int corner = 0; corner < 8; corner++) {
         Place node;
-        float weight = corner_of(drift, point, corner, &node);
+        float weight = corner_of(drift, is_fine, point, corner, &node);
         int index = cells_find(&drift->nodes, node);
         if (index >= 0) sum = glms_vec4_muladds(drift->sums.items[index], weight, sum);
     }
+    return sum;
+}
+
+vec3s drift_at(const Drift *drift, vec3s point) {
+    vec4s sum = sum_at(drift, true, point);
+    if (sum.w == 0) sum = sum_at(drift, false, point);
     if (sum.w > 0) return glms_vec3_divs(glms_vec3(sum), sum.w);
     vec3s move = GLMS_VEC3_ZERO;
     float least = INFINITY;

@@ -7,7 +7,7 @@
 // Start from zero.
 typedef struct {
     Snapshot *before;
-    float cells_a_metre;
+    float cells_a_metre[2]; // for coarse particles and for fine
     Cells nodes;
     GROWING(vec4s) sums; // of the moves near each node, with their weight as w
     int container_count;
