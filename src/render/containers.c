@@ -7,11 +7,15 @@
 #include "render/wares.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 // As in shaders/ware.glsl.
 typedef enum { PASS_SHADE, PASS_BEHIND, PASS_BEFORE, PASSES } WarePass;
-enum { UNIT_COVER = 23, WARE_ROWS = 8, OCTAGON = 8, RING_SPOTS = 12 };
+enum { UNIT_COVER = 23, UNIT_UNCOVERED, WARE_ROWS = 8, OCTAGON = 8, RING_SPOTS = 12 };
 
+enum { SHADE_PIXELS = 3 }; // along a side of one of the coarse picture
+
+static const float UNSHADED = 0.8f;        // in that picture, which leaves room for gathered light
 static const float OCCLUSION_REACH = 0.7f; // in radii of a ware
 
 typedef struct {
@@ -28,8 +32,11 @@ struct Containers {
     bool has_opaque;
     vec3s liquid_opacity; // a metre
     float shade_y;
+    Target shade;
+    GLuint shade_program;
     // One over the depth of the opaque wares, drawn beside the frame.
     Target cover;
+    Target uncovered; // the frame before them
     Rect covered;
     GLuint framebuffer;
 };
@@ -41,11 +48,12 @@ static bool compile(Containers *containers, int index, Error *error) {
         if (setup->for_truth && pass != PASS_BEHIND) continue;
         char *defines =
             memory_printf("#define PASS %d\n#define BOX %d\n#define BANDS %d\n#define GLASS %d\n"
-                          "#define COVERED %d\n#define SEE_THROUGH %d\n",
+                          "#define COVERED %d\n#define SEE_THROUGH %d\n#define SHADE_PIXELS %d.\n",
                           pass, ware->is_box, ware->band_count, ware->is_glass && !setup->for_truth,
-                          containers->has_opaque, setup->see_through);
-        bool is_needed = setup->for_truth || pass == PASS_SHADE || setup->see_through ||
-                         (pass == PASS_BEFORE) == ware->is_glass;
+                          containers->has_opaque, setup->see_through, SHADE_PIXELS);
+        bool is_needed =
+            setup->for_truth || pass == PASS_SHADE ||
+            (pass == PASS_BEHIND ? !ware->is_glass : ware->is_glass || setup->see_through);
         GLuint *program = &containers->drawn[index].programs[pass];
         if (is_needed)
             *program =
@@ -54,6 +62,18 @@ static bool compile(Containers *containers, int index, Error *error) {
         if (is_needed && !*program) return false;
     }
     return true;
+}
+
+static bool compile_shade(Containers *containers, Error *error) {
+    const Setup *setup = containers->setup;
+    if (!containers->count || setup->for_truth) return true;
+    char *defines =
+        memory_printf("#define SHADE_PIXELS %d.\n#define UNSHADED %f\n#define SHADE_Y (%.9f)\n",
+                      SHADE_PIXELS, UNSHADED, containers->shade_y);
+    containers->shade_program =
+        setup_program(setup, &setup->pool_lights, "relay", "ware_shade", defines, error);
+    free(defines);
+    return containers->shade_program;
 }
 
 static void find_spots(const Hull *hull, Drawn *drawn) {
@@ -65,6 +85,13 @@ static void find_spots(const Hull *hull, Drawn *drawn) {
             drawn->spots[drawn->spot_count++] =
                 vec3_from(each_times(spot, vector(widening, 1, widening)).at);
         }
+}
+
+bool containers_have_cover(const Look *look) {
+    bool has_cover = false;
+    for (int i = 0; i < look->container_count; i++) has_cover |= look->containers[i].is_opaque;
+    for (int i = 0; i < look->faucet_count; i++) has_cover |= look->faucets[i].is_visible;
+    return has_cover;
 }
 
 Containers *containers_create(const Setup *setup, const Look *look, const Snapshot *first,
@@ -82,21 +109,23 @@ Containers *containers_create(const Setup *setup, const Look *look, const Snapsh
             texture_is_clear(texture)
                 ? (float)(material_absorption(texture, c) + texture->turbidity)
                 : 1e4f;
-    for (int i = 0; i < containers->count; i++)
-        containers->has_opaque |= !containers->wares[i].is_glass;
+    containers->has_opaque = containers_have_cover(look);
     gl.CreateFramebuffers(1, &containers->framebuffer);
-    for (int i = 0; i < containers->count; i++) {
+    bool ok = compile_shade(containers, error);
+    for (int i = 0; ok && i < containers->count; i++) {
         find_spots(&containers->wares[i].bounds, &containers->drawn[i]);
-        if (compile(containers, i, error)) continue;
-        containers_destroy(containers);
-        return NULL;
+        ok = compile(containers, i, error);
     }
-    return containers;
+    if (ok) return containers;
+    containers_destroy(containers);
+    return NULL;
 }
 
 void containers_destroy(Containers *containers) {
     if (!containers) return;
+    target_destroy(&containers->shade);
     target_destroy(&containers->cover);
+    target_destroy(&containers->uncovered);
     gl.DeleteFramebuffers(1, &containers->framebuffer);
     free(containers);
 }
@@ -213,13 +242,18 @@ static Rect draw(const Containers *containers, int index, WarePass pass, const O
     return rect;
 }
 
-static Rect draw_ware(const Containers *containers, int index, WarePass pass, const ViewBlock *view,
-                      const Target *target, Rect part) {
+static Octagon octagon_of(const Containers *containers, int index, const ViewBlock *view) {
     const Drawn *drawn = &containers->drawn[index];
     Octagon octagon = no_octagon();
     for (int i = 0; i < drawn->spot_count; i++)
         widen(&octagon, view,
               glms_mat4_mulv3(containers->wares[index].placement, drawn->spots[i], 1), 0);
+    return octagon;
+}
+
+static Rect draw_ware(const Containers *containers, int index, WarePass pass, const ViewBlock *view,
+                      const Target *target, Rect part) {
+    Octagon octagon = octagon_of(containers, index, view);
     return draw(containers, index, pass, &octagon, target, part);
 }
 
@@ -246,9 +280,33 @@ static Octagon shade_octagon(const Containers *containers, int index, const View
 
 void containers_shade(Containers *containers, const ViewBlock *view, const Target *target,
                       Damage *drawn) {
+    if (!containers->count) return;
+    Target *shade = &containers->shade;
+    int width = howmany(target->width, SHADE_PIXELS),
+        height = howmany(target->height, SHADE_PIXELS);
+    if (shade->width != width || shade->height != height) {
+        target_destroy(shade);
+        *shade = target_create(width, height);
+        gl.TextureParameteri(shade->texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+        gl.TextureParameteri(shade->texture, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+    }
+    texture_fill(shade->texture, target_rect(shade), GL_RGBA,
+                 (float[]){UNSHADED, UNSHADED, UNSHADED, 1});
+    Damage shaded = {0};
     for (int i = 0; i < containers->count; i++) {
         Octagon octagon = shade_octagon(containers, i, view);
-        damage_add(drawn, draw(containers, i, PASS_SHADE, &octagon, target, target_rect(target)));
+        damage_add(&shaded, bounds_of(&octagon, target));
+        for (int way = 0; way < OCTAGON; way++) octagon.reaches[way] /= SHADE_PIXELS;
+        draw(containers, i, PASS_SHADE, &octagon, shade, target_rect(shade));
+    }
+    gl.BindTextureUnit(UNIT_UNCOVERED, shade->texture);
+    gl.BindTextureUnit(UNIT_FRAME, target->texture);
+    gl.TextureBarrier();
+    gl.UseProgram(containers->shade_program);
+    for (int i = 0; i < shaded.count; i++) {
+        target_bind(target, shaded.rects[i]);
+        program_draw_everywhere();
+        damage_add(drawn, shaded.rects[i]);
     }
 }
 
@@ -268,11 +326,13 @@ static void sort_wares(const Containers *containers, vec3s eye, int order[MAX_WA
 }
 
 // The frame, with a cleared cover as its second picture.
-static Target with_cover(Containers *containers, const Target *target) {
+static Target with_cover(Containers *containers, const ViewBlock *view, const Target *target) {
     Target *cover = &containers->cover;
     if (cover->width != target->width || cover->height != target->height) {
         target_destroy(cover);
         *cover = target_create_as(GL_R32F, target->width, target->height);
+        target_destroy(&containers->uncovered);
+        containers->uncovered = target_create(target->width, target->height);
         gl.TextureParameteri(cover->texture, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
         gl.TextureParameteri(cover->texture, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
         containers->covered = target_rect(cover);
@@ -280,6 +340,14 @@ static Target with_cover(Containers *containers, const Target *target) {
     if (!rect_is_empty(containers->covered))
         texture_fill(cover->texture, containers->covered, GL_RED, &(float){0});
     containers->covered = (Rect){0};
+    for (int i = 0; i < containers->count; i++) {
+        Octagon octagon = octagon_of(containers, i, view);
+        if (!containers->wares[i].is_glass)
+            containers->covered = rect_union(containers->covered, bounds_of(&octagon, target));
+    }
+    if (containers->setup->see_through && !rect_is_empty(containers->covered))
+        target_copy(target, &containers->uncovered, containers->covered);
+    gl.BindTextureUnit(UNIT_UNCOVERED, containers->uncovered.texture);
     gl.BindTextureUnit(UNIT_COVER, cover->texture);
     gl.NamedFramebufferTexture(containers->framebuffer, GL_COLOR_ATTACHMENT0, target->texture, 0);
     gl.NamedFramebufferTexture(containers->framebuffer, GL_COLOR_ATTACHMENT1, cover->texture, 0);
@@ -289,17 +357,14 @@ static Target with_cover(Containers *containers, const Target *target) {
 }
 
 void containers_draw_behind(Containers *containers, const ViewBlock *view, const Target *target,
-                            Rect liquid, Damage *drawn) {
+                            Damage *drawn) {
+    if (!containers->has_opaque) return;
     int order[MAX_WARES];
     sort_wares(containers, view->eye, order);
-    Target both = containers->has_opaque ? with_cover(containers, target) : *target;
-    for (int i = 0; i < containers->count; i++) {
-        bool is_glass = containers->wares[order[i]].is_glass;
-        Rect rect = draw_ware(containers, order[i], PASS_BEHIND, view, is_glass ? target : &both,
-                              is_glass ? liquid : target_rect(target));
-        if (!is_glass) containers->covered = rect_union(containers->covered, rect);
-        damage_add(drawn, rect);
-    }
+    Target both = with_cover(containers, view, target);
+    for (int i = 0; i < containers->count; i++)
+        damage_add(drawn,
+                   draw_ware(containers, order[i], PASS_BEHIND, view, &both, target_rect(target)));
 }
 
 void containers_draw_before(Containers *containers, const ViewBlock *view, const Target *target,

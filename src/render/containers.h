@@ -1,7 +1,7 @@
 // Draws containers and faucets, by tracing each pixel's ray through them.
 //
-// Clear liquid refracts the picture behind it, so they are drawn twice: what lies behind the liquid
-// before it, and what lies in front after it.
+// Clear liquid refracts the picture behind it, so what is opaque is drawn before that liquid, and
+// again after it where it stands in front. Glass is drawn last.
 #pragma once
 
 #include "render/projection.h"
@@ -14,6 +14,9 @@ Containers *containers_create(const Setup *setup, const Look *look, const Snapsh
                               Error *error);
 void containers_destroy(Containers *containers);
 
+// Whether any is opaque, so that containers_draw_behind binds shaders/free_depth.glsl's `cover`.
+bool containers_have_cover(const Look *look);
+
 void containers_update(Containers *containers, const Snapshot *snapshot);
 
 // These draw with the view, the bodies, the lights and any liquid bound, and add to `drawn`.
@@ -22,11 +25,11 @@ void containers_update(Containers *containers, const Snapshot *snapshot);
 void containers_shade(Containers *containers, const ViewBlock *view, const Target *target,
                       Damage *drawn);
 
-// Between free_liquid_draw_deep, which has returned `liquid`, and free_liquid_draw_loose.
+// Between free_liquid_draw_deep and free_liquid_draw_loose.
 void containers_draw_behind(Containers *containers, const ViewBlock *view, const Target *target,
-                            Rect liquid, Damage *drawn);
+                            Damage *drawn);
 
-// After free_liquid_draw_loose.
+// After both. The first has returned `liquid`.
 void containers_draw_before(Containers *containers, const ViewBlock *view, const Target *target,
                             Rect liquid, Damage *drawn);
 

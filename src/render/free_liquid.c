@@ -1,5 +1,6 @@
 #include "render/free_liquid.h"
 
+#include "render/containers.h"
 #include "render/held.h"
 #include "render/nets.h"
 #include "render/outlines.h"
@@ -32,7 +33,7 @@ struct FreeLiquid {
     // The peel's whole planes, for the bodies and the containers; and where they are not zero.
     Target planes[2];
     Rect sent;
-    bool has_containers;
+    bool has_containers, is_covered;
 };
 
 static float *relief_heights(Snapshot *relief) {
@@ -66,8 +67,9 @@ static void create_ripples(FreeLiquid *liquid, const Detail *detail) {
 static GLuint compile(const FreeLiquid *liquid, const Liquid *material, const char *layer,
                       Error *error) {
     char *defines =
-        memory_printf("%s#define RIPPLES %d\n#define VESSELS %d\n%s", liquid_defines(material),
-                      liquid->ripples != NULL, liquid->has_containers, layer);
+        memory_printf("%s#define RIPPLES %d\n#define VESSELS %d\n#define COVERED %d\n%s",
+                      liquid_defines(material), liquid->ripples != NULL, liquid->has_containers,
+                      liquid->is_covered, layer);
     GLuint program =
         setup_program(liquid->setup, &liquid->setup->pool_lights, "relay", "free", defines, error);
     free(defines);
@@ -99,6 +101,7 @@ FreeLiquid *free_liquid_create(const Setup *setup, const RendererParams *params,
     liquid->setup = setup;
     liquid->held = held_create(params->first);
     liquid->nets = nets_create(params->first, setup->layout.rim_top);
+    liquid->is_covered = containers_have_cover(params->look);
     liquid->has_containers =
         params->first->vessels.container_count + params->first->vessels.faucet_count;
     if (setup->for_truth || create_passes(liquid, params, field, error)) return liquid;

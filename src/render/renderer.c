@@ -220,7 +220,7 @@ static void draw_instant(Renderer *renderer, View *view) {
         damage_add(&view->drawn, streaks_draw(renderer->streaks, &view->block, &view->frame));
     bodies_draw(renderer->bodies, &view->block, &view->frame, target_rect(&view->frame));
     bodies_cover(renderer->bodies, &view->block, &view->drawn);
-    containers_draw_behind(renderer->containers, &view->block, &view->frame, free, &view->drawn);
+    containers_draw_behind(renderer->containers, &view->block, &view->frame, &view->drawn);
     if (renderer->free) free_liquid_draw_loose(renderer->free, &view->frame);
     containers_draw_before(renderer->containers, &view->block, &view->frame, free, &view->drawn);
 }

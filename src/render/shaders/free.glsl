@@ -6,6 +6,7 @@
 
 layout(binding = 17) uniform sampler2D squares;
 layout(binding = 18) uniform sampler2D behind; // sRGB codes
+layout(binding = 24) uniform sampler2D uncovered; // the same without opaque containers, where they are
 out uvec4 codes;                               // alpha is the share of a pixel that the liquid leaves
 
 const float NORMAL_UNITS = 8000.; // as in peel.h
@@ -117,16 +118,30 @@ Exits exits_of(vec4 thickness, vec4 normal_bits, vec4 weights, float beyond, vec
     return Exits(thickness, normal_bits, gap, openness, bending * bending, exp(-mean * absorption));
 }
 
-vec3 lens_light(Facet facet, Patch around, vec3 ray, Exits exits, int index) {
+// An opaque container lies `room` beyond the facet.
+vec3 lens_light(Facet facet, Patch around, vec3 ray, Exits exits, int index, vec2 pixel, float room) {
     vec3 inward = peeled_normal(exits.normal_bits[index]);
     float thickness = exits.thickness[index];
+#if COVERED
+    exits.gap = min(exits.gap, max(room - thickness, 0.));
+    thickness = min(thickness, max(room, 0.));
+    exits.left = exp(-thickness * absorption);
+#endif
     // Each face turns the ray as a thin prism would, so parallel ones leave it straight.
     vec3 turn = REFRACTION * (refractive_index - 1.) * (inward - facet.normal);
     turn -= ray * dot(ray, turn);
     vec3 way = facet.point - eye + exits.bending * (facet.through * thickness + (ray + turn) * min(exits.gap, LENS_REACH * thickness));
     vec3 aside = way * (1. / dot(way, view_forward())) - ray_corner;
     vec2 place = vec2(dot(aside, ray_right), dot(aside, ray_down)) * (1. / (pixel_angle * pixel_angle * vec2(view_width, view_height)));
+#if COVERED
+    // A ray that is bent on to something nearer would show it twice, and one that is bent off it not at all.
+    float found = unfiltered(cover, place).x;
+    bool is_ghost = found * (dot(way, view_forward()) - .5 * thickness) > 1.01, is_met = room < exits.thickness[index] + .03 * length(way);
+    place = is_met && (is_ghost || found == 0.) ? pixel / vec2(view_width, view_height) : place;
+    vec3 light = from_srgb(is_ghost && !is_met ? unfiltered(uncovered, place).rgb : textureLod(behind, place, 0.).rgb);
+#else
     vec3 light = from_srgb(textureLod(behind, place, 0.).rgb);
+#endif
 #if REFLECTION
     // Towards the rim, rays are mirrored within and turn far aside: first to the dark, then to the lights.
     float aside_squared = dot(turn, turn), rim = aside_squared * (1. / (refractive_index - .999));
@@ -143,7 +158,12 @@ vec3 lens_light(Facet facet, Patch around, vec3 ray, Exits exits, int index) {
 uint code_of(Sight sight, Patch around, Exits exits, int index, vec2 pixel, float share) {
     Facet facet = lit_facet(sight.facet, around);
 #ifdef LOOSE
-    vec3 inner = lens_light(facet, around, sight.ray, exits, index);
+    float room = 1e9;
+#if COVERED
+    room = 1. / (max(unfiltered(cover, pixel / vec2(view_width, view_height)).x, 1e-9) * dot(sight.ray, view_forward())) - sight.distance;
+    share *= step(-2. * sight.distance * pixel_angle, room);
+#endif
+    vec3 inner = lens_light(facet, around, sight.ray, exits, index, pixel, room);
 #if OVER_DEEP
     inner = mix(inner_light(facet, around), inner, exits.openness);
 #endif

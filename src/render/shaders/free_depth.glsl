@@ -9,6 +9,8 @@ float at_pixel(sampler2D plane) {
 }
 #endif
 
+layout(binding = 23) uniform sampler2D cover; // the same of opaque containers, if any liquid can be COVERED
+
 vec3 view_forward() {
     return cross(ray_right, ray_down) / (pixel_angle * pixel_angle);
 }

@@ -1,6 +1,6 @@
-// One container, handle or piece of a faucet, over whatever the frame holds: GLASS, or opaque. In PASS 0 it
-// shades the floor. In pass 1 an opaque ware is drawn whole and writes its cover, and glass is drawn behind
-// liquid that is SEE_THROUGH. In pass 2 each is drawn before that liquid.
+// One container, handle or piece of a faucet, over whatever the frame holds: GLASS, or opaque. PASS 0 draws its
+// shade into a coarse picture. Pass 1 draws an opaque ware whole and writes its cover. Pass 2 draws glass, and
+// an opaque ware again where it is before liquid that is SEE_THROUGH.
 #define RELAYED
 #include "uniforms"
 #include "color"
@@ -20,7 +20,6 @@
 #define IS_METAL ware_rows[4].w
 #define OCCLUSION_REACH ware_rows[7].y
 
-layout(binding = 23) uniform sampler2D cover; // one over the depth of the opaque wares, or 0
 layout(location = 0) out vec4 result;
 #if PASS == 1 && !GLASS && !TRUTH
 layout(location = 1) out float covering;
@@ -32,11 +31,16 @@ vec4 here_in(sampler2D picture) {
     return unfiltered(picture, gl_FragCoord.xy / vec2(view_width, view_height));
 }
 
-// The share of a pixel that the pool's walls and the bodies leave in view.
-float past_stage(vec3 point, vec3 ray, float distance) {
-    float pixel = distance * pixel_angle;
-    float share = OPEN != 0 || shore_distance(point.xz) < 0. ? 1. : in_view(point, pixel);
-    return share * past_bodies(point, ray, distance, gl_FragCoord.xy);
+// The share of a pixel that the pool's walls leave in view.
+float past_walls_of_pool(vec3 point, float pixel) {
+#if OPEN
+    return 1.;
+#elif GLASS
+    return shore_distance(point.xz) < 0. ? 1. : in_view(point, pixel);
+#else
+    float outside = past_box(point.xz, way_up(point, eye, rim_top), outer_half, pixel_angle);
+    return any(greaterThan(abs(point.xz), outer_half)) ? outside : shore_distance(point.xz) < 0. ? 1. : in_view(point, pixel);
+#endif
 }
 
 // How much glass a line meets: about 2 through both walls, and far more along one.
@@ -48,9 +52,10 @@ float walls_met(Passage outer, Passage inner) {
 #if PASS == 0
 vec3 light_through(vec3 point, Incoming lamp, float pixel) {
     float away = length((vec4(point, 1) * TO_OWN) - vec3(0, .3 * TOP, 0));
-    Line line = line_of(point, lamp.toward, clamp(2. * lamp.spread * away, 2. * pixel, RADIUS) / pixel);
+    float penumbra = max(2. * lamp.spread * away, 1.5 * pixel);
+    Line line = line_of(point, lamp.toward, max(min(penumbra, RADIUS) / pixel, 1.5));
     Passage outer = through(line, 0);
-    float share = line.start + outer.span.y > 0. ? outer.share : 0.;
+    float share = line.start + outer.span.y > 0. ? outer.share * min(2. * RADIUS / penumbra, 1.) : 0.;
 #if GLASS
     Passage inner = through(line, 1);
     float wet = max(min(inner.span.y, (LEVEL - point.y) / max(lamp.toward.y, 1e-3) - line.start) - inner.span.x, 0.);
@@ -65,8 +70,8 @@ vec3 light_through(vec3 point, Incoming lamp, float pixel) {
 
 void main() {
     compile_once();
-    vec3 ray = normalize(ray_through(gl_FragCoord.xy));
-    float distance = (SHADE_Y - eye.y) / min(ray.y, -1e-4), pixel = distance * pixel_angle;
+    vec3 ray = normalize(ray_through(SHADE_PIXELS * gl_FragCoord.xy));
+    float distance = (SHADE_Y - eye.y) / min(ray.y, -1e-4), pixel = SHADE_PIXELS * distance * pixel_angle;
     vec3 point = eye + ray * distance, own = vec4(point, 1) * TO_OWN;
     // The gap to the ware, as if it had the same cut from a little way up.
     float y = clamp(own.y, 0., TOP), reach = OCCLUSION_REACH * RADIUS;
@@ -81,10 +86,8 @@ void main() {
         whole += light;
         left += light * light_through(point, lamp, pixel);
     }
-    float seen = OPEN != 0 ? 1. : saturate(shore_distance(point.xz) / pixel + .5) * in_view(point, pixel);
-    vec3 factor = mix(vec3(1), (left + 1e-6) / (whole + 1e-6), WET != 0 ? .7 * seen : seen);
-    vec4 beneath = here_in(frame);
-    result = any(lessThan(abs(factor - 1.), vec3(.002))) ? beneath : vec4(to_srgb(from_srgb(beneath.rgb) * factor), beneath.a);
+    // The root of a share of light is about that of its sRGB code.
+    result = texelFetch(frame, ivec2(gl_FragCoord.xy), 0) * vec4(sqrt((left + 1e-6) / (whole + 1e-6)), 1);
 }
 #else
 
@@ -100,29 +103,21 @@ vec3 through_pool(vec3 point, vec3 normal, vec3 ray, float pixel) {
 #endif
 }
 
-// The share of this pass in drawing a point.
-float turn_of(vec3 point, vec3 ray) {
-    float depth = dot(point - eye, view_forward()), turn = 1.;
-#if FREE
-    vec3 aside = ray_right * depth, down = ray_down * depth;
-    float before_all = before_liquid(point), before_deep = before_deep_liquid(point, aside, down);
-#if !SEE_THROUGH
-    turn = before_deep;
-#elif PASS == 1
-    turn = (GLASS != 0 ? 1. - before_all : 1.) * mix(.6, 1., before_deep);
+// For points at two depths: 1 if no free liquid is nearer.
+vec2 before_free_liquid(vec2 depths) {
+#if FREE && SEE_THROUGH && PASS == 2
+    float nearness = at_pixel(liquid_nearness);
+    return GLASS != 0 || nearness > 0. ? step(nearness * depths, vec2(1)) : vec2(0);
+#elif FREE
+    return step(at_pixel(deep_nearness) * depths, vec2(1));
 #else
-    turn = GLASS != 0 || at_pixel(liquid_nearness) > 0. ? before_all : 0.;
+    return vec2(1);
 #endif
-#endif
-#if COVERED && !TRUTH
-    turn *= step(here_in(cover).x * depth, 1.0001);
-#endif
-    return turn;
 }
 
 // The room has no floor of its own, but what stands on a table mirrors that.
-vec3 surroundings(Illumination lit, vec3 mirrored, vec3 blur) {
-    vec3 light = room_radiance(mirrored, blur) + diffuse_light(lit, UP) * (.35 * saturate(.6 - 3. * mirrored.y));
+vec3 surroundings(Illumination lit, vec3 mirrored, vec3 blur, bool is_plain) {
+    vec3 light = (is_plain ? vec3(.3 * ambient) : room_radiance(mirrored, blur)) + diffuse_light(lit, UP) * (.35 * saturate(.6 - 3. * mirrored.y));
     // A lamp lights the wall behind it, which an upright side shows as a streak.
     for (int i = 0; i < LAMP_COUNT; i++) {
         vec2 toward = lit.lamps[i].toward.xz;
@@ -133,27 +128,30 @@ vec3 surroundings(Illumination lit, vec3 mirrored, vec3 blur) {
     return light;
 }
 
-vec3 mirror_light(Illumination lit, vec3 normal, vec3 ray, vec3 reflectance) {
-    vec3 mirrored = reflect(ray, normal), blur = vec3(.08 + 1.5 * length(fwidthFine(normal)));
-    vec3 light = reflectance * surroundings(lit, mirrored, blur);
-    for (int i = 0; i < LAMP_COUNT; i++) light += highlight(i, lit.lamps[i], mirrored, reflectance, blur.z, 1.);
+// A plain image, which is a constant choice, leaves out the room's detail and the lamps themselves.
+vec3 mirror_light(Illumination lit, vec3 normal, vec3 ray, vec3 reflectance, bool is_plain) {
+    vec3 mirrored = reflect(ray, normal), blur = vec3(.08 + (is_plain ? .02 : dot(fwidthFine(normal), vec3(1))));
+    vec3 light = reflectance * surroundings(lit, mirrored, blur, is_plain);
+    for (int i = 0; !is_plain && i < LAMP_COUNT; i++) light += highlight(i, lit.lamps[i], mirrored, reflectance, blur.z, 1.);
     return light;
 }
 
 #if GLASS
-// Lays one wall over the light behind it. `dense` is from 0 to 1, where the ray runs along the glass.
-vec3 through_wall(vec3 light, Illumination lit, Face face, vec3 ray, float dense, vec3 share) {
+// Fresnel's share for two faces rises about so, from head on to grazing.
+float pow4(float x) {
+    return (x * x) * (x * x);
+}
+
+// Lays one wall over the light behind it. `dense` is from 0 to 1, where the ray runs along the glass. In
+// liquid, where `dry` is 0, glass hardly mirrors.
+vec3 through_wall(vec3 light, Illumination lit, Face face, vec3 ray, float dense, float dry, vec3 share, bool is_far) {
     vec3 normal = from_own(face.normal);
-    float cosine = dot(normal, ray), one = fresnel(1.5, abs(cosine));
-    vec3 seen = light * mix(vec3(1), COLOR, .5);
+    float cosine = dot(normal, ray), both = dry * (.08 + .52 * pow4(1. - abs(cosine)));
     // Thick glass traps light, and gives it back as dark and bright lines.
     float glow = saturate(1.3 * abs(normal.y) - .2);
     vec3 trapped = diffuse_light(lit, UP) * COLOR * COLOR * COLOR * (.07 + .8 * glow * glow * face.edge);
-    seen = mix(seen, trapped, .62 * max(dense, face.edge));
-#if PASS == 2
-    float both = min(2. * one / (1. + one), .6);
-    seen = seen * (1. - both) + mirror_light(lit, cosine > 0. ? -normal : normal, ray, vec3(both));
-#endif
+    vec3 seen = mix(light * (.5 + .5 * COLOR), trapped, (.3 + .32 * dry) * max(dense, face.edge));
+    seen = seen * (1. - both) + mirror_light(lit, normal, ray, vec3(both), is_far);
     return mix(light, min(seen, 1.), share);
 }
 #endif
@@ -177,9 +175,14 @@ void main() {
     result = front > back ? truth_of(near_point, from_own(near.normal), COLOR.r) : truth_of(far_point, -from_own(far.normal), COLOR.r);
 #else
     vec3 pool = through_pool(near_point, from_own(near.normal), ray, pixel);
-    vec2 shares = vec2(front * past_stage(near_point, ray, distances.x), back * past_stage(far_point, ray, distances.y));
+    vec2 shares = vec2(front * past_bodies(near_point, ray, distances.x, gl_FragCoord.xy), back * past_bodies(far_point, ray, distances.y, gl_FragCoord.xy));
+    shares *= past_walls_of_pool(front > 0. ? near_point : far_point, pixel);
     // Liquid lies right against the hollow, whose wall therefore counts as a little farther than it is.
-    vec2 turns = vec2(turn_of(near_point, ray), turn_of(far_point + ray * (GLASS != 0 ? 0. : .5 * WALL), ray));
+    vec2 depths = (distances + vec2(0, GLASS != 0 ? 0. : .5 * WALL)) * dot(ray, view_forward());
+    vec2 dry = before_free_liquid(depths), turns = max(dry, SEE_THROUGH * (GLASS != 0 ? 1. : PASS == 1 ? .6 : 0.));
+#if COVERED
+    turns *= step(here_in(cover).x * distances * dot(ray, view_forward()), vec2(1.0001));
+#endif
     vec4 beneath = here_in(frame);
     vec3 light = from_srgb(beneath.rgb);
     Illumination lit;
@@ -188,8 +191,8 @@ void main() {
 #if GLASS
     float dense = max(1. - inner.share, smoothstep(3.5, 12., walls_met(outer, inner))) * (WALL > 0. ? 1. : .4);
     shares *= turns;
-    light = through_wall(light, lit, far, ray, .5 * dense, shares.y * pool);
-    light = through_wall(light, lit, near, ray, dense, shares.x * pool);
+    light = through_wall(light, lit, far, ray, .5 * dense, dry.y, shares.y * pool, true);
+    light = through_wall(light, lit, near, ray, dense, dry.x, shares.x * pool, false);
     result = shares.x + shares.y > 0. ? vec4(to_srgb(light), beneath.a) : beneath;
 #else
     float inward = back / (front + back + 1e-9);
@@ -202,7 +205,7 @@ void main() {
     }
     float glaze = fresnel(1.5, saturate(-dot(ray, normal)));
     vec3 reflectance = mix(vec3(glaze), mix(.55 * COLOR, vec3(1), glaze), IS_METAL) * lit.room;
-    vec3 own = COLOR * diffuse_light(lit, normal) * (1. - glaze) * (1. - .8 * IS_METAL) + mirror_light(lit, normal, ray, reflectance);
+    vec3 own = COLOR * diffuse_light(lit, normal) * (1. - glaze) * (1. - .8 * IS_METAL) + mirror_light(lit, normal, ray, reflectance, false);
     vec3 share = dot(shares, turns) * pool;
     result = share.g > 0. ? vec4(to_srgb(mix(light, min(own, 1.), share)), mix(beneath.a, 1., share.g)) : beneath;
 #if PASS == 1

@@ -4,7 +4,7 @@
 static const double RECUT_CELLS = 0.25;     // that an outline may move before it is cut anew
 static const double FLOODED_WITHIN = 0.03;  // a difference of levels, as a share of a reach
 static const double FIRST_SLOSH = 1.84118;  // wave number times radius, in a round vessel
-static const double MOUND_REACHES = 1.6;    // the radius of a dipped container's mound
+static const double MOUND_REACHES = 1.2;    // the radius of a dipped container's mound
 static const double MOUND_HANDLE_RADII = 4; // and that of its handle's, and the length that counts
 
 double container_wave_number(const Hull *inside, double radius) {
