@@ -132,6 +132,11 @@ bool truth_record(cJSON *sidecar, const AtomicFile *folder, const Look *look, Er
     cJSON *objects = cJSON_AddObjectToObject(labels, "objects");
     for (int i = 0; i < look->body_count; i++)
         cJSON_AddNumberToObject(objects, look->bodies[i].name, LABEL_OBJECTS + i);
+    if (look->faucet_count) cJSON_AddNumberToObject(labels, "faucets", LABEL_FAUCETS);
+    cJSON *containers =
+        look->container_count ? cJSON_AddObjectToObject(labels, "containers") : NULL;
+    for (int i = 0; i < look->container_count; i++)
+        cJSON_AddNumberToObject(containers, look->containers[i].name, LABEL_CONTAINERS + i);
 
     cJSON *hashes = cJSON_AddObjectToObject(record, "hashes");
     Names files = {0};

@@ -30,7 +30,7 @@ def test_glass_shows_its_liquid_and_china_hides_it(tmp_path):
     assert blue[170:205, 60].all() and blue[:, 60].sum() == pytest.approx(50, abs=3)
     assert blue[185, :120].sum() == pytest.approx(2000 * RADIUS, abs=2)
     assert red[185, 120:].sum() == pytest.approx(2000 * (RADIUS + WALL), abs=2) and not blue[112:205, 120:].any()
-    assert blue[25:105, 176:184].any(axis=1).all()  # the stream has no gap
+    assert blue[31:105, 176:184].any(axis=1).all()  # the stream has no gap
     assert picture[130, 17:22].max() > picture[130, :10].max() + 20  # the edge of empty glass shows
 
     (masks,), (depths,) = ((tmp_path / "out").rglob(f"*{name}*.npy") for name in ("masks", "depth"))

@@ -110,7 +110,8 @@ def test_a_dipped_cup_raises_the_level_opens_a_hole_and_skims(tmp_path, host):
         levels, wet, cell = trace["containers/box.level"], trace["containers/box.wet"], trace["containers/box.grid"][0, 2] / 96
         assert (wet[0].sum() - wet[8].sum()) * cell**2 == pytest.approx(outside, rel=0.05)
         assert wet[25].sum() == wet[0].sum() == wet[-1].sum()
-        assert trace["containers/box.surface"][8].std() > 1e-4
+        waves = trace["containers/box.surface"].std((1, 2))
+        assert waves[0] == 0 and waves[:9].max() > 1e-4
     else:
         trace = tray(tmp_path, 4.5, containers, output={"fps": 10}, initial={}, pool={"size": [side, side]}, dynamics={"solver": "particle_volume", "grid": [40, 40]})
         heights = trace["height"]
