@@ -106,7 +106,7 @@ WIDE_INLINE void fill_triangle(Canvas canvas, Job job, const Projected *a, const
         {c->nearness - base.x, c->normals[side][0] - base.y, c->normals[side][1] - base.z}};
     vec2s origin = {{a->x, a->y}};
     int first = 2 * extent.left & -RUN, last = 2 * extent.right | 3;
-    for (int y = extent.top & -2; y <= extent.bottom; y += 2)
+    for (int y = extent.top & -2; y <= extent.bottom; y += 2) {
         for (int number = first; number <= last; number += WIDE_LANES) {
             Wide column = columns_of(number), row = rows_of(number, y);
             Wide right = (column - origin.x) * per_area, down = (row - origin.y) * per_area;
@@ -119,11 +119,12 @@ WIDE_INLINE void fill_triangle(Canvas canvas, Job job, const Projected *a, const
             put(canvas, job, y, number, within, base.x + of_b * at_b.x + of_c * at_c.x,
                 base.y + of_b * at_b.y + of_c * at_c.y, base.z + of_b * at_b.z + of_c * at_c.z);
         }
+    }
 }
 
 WIDE_INLINE void fill_disc(Canvas canvas, Job job, Disc disc, Extent extent) {
     float side = job == EXITS ? -1 : 1, shrink = side / disc.radius;
-    for (int y = extent.top & -2; y <= extent.bottom; y += 2)
+    for (int y = extent.top & -2; y <= extent.bottom; y += 2) {
         for (int number = 2 * extent.left & -RUN; number <= (2 * extent.right | 3);
              number += WIDE_LANES) {
             Wide column = columns_of(number);
@@ -138,6 +139,7 @@ WIDE_INLINE void fill_disc(Canvas canvas, Job job, Disc disc, Extent extent) {
             put(canvas, job, y, number, within, 1 / (disc.depth - bulge * (side * disc.thickness)),
                 (right + bulge * disc.back.x) * scale, (down + bulge * disc.back.y) * scale);
         }
+    }
 }
 
 WIDE_INLINE Extent fill_all(const Peel *peel, const Band *band, Canvas canvas, Job job) {

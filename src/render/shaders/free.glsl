@@ -145,7 +145,8 @@ vec3 lens_light(Facet facet, Patch around, vec3 ray, Exits exits, int index, vec
 #if REFLECTION
     // Towards the rim, rays are mirrored within and turn far aside: first to the dark, then to the lights.
     float aside_squared = dot(turn, turn), rim = aside_squared * (1. / (refractive_index - .999));
-    vec3 lights = .6 * diffuse_light(around.lit, normalize(turn * inversesqrt(aside_squared + 1e-9) + vec3(0, .7, 0)));
+    vec3 toward = turn * inversesqrt(aside_squared + 1e-9);
+    vec3 lights = (.6 + .5 * toward.y) * diffuse_light(around.lit, normalize(toward + vec3(0, .7, 0)));
     lights += .25 * room_radiance(reflect(facet.through, inward), around.blur + .1);
     light = mix(light * (1. - .5 * smoothstep(.1, .5, rim)), lights, .02 + .8 * smoothstep(.45, 1., rim));
 #endif
