@@ -73,21 +73,39 @@ static bool chooses_solver(const char *const *assignments, int count) {
     return false;
 }
 
-// It runs two solvers of the list together, and takes longer to emulate than all of them.
-static const char composite_solver[] = "carried_particles";
+// In nanoseconds of the host. A dearer step takes longer to emulate than all the cheap ones
+// together.
+static const double DEAREST_BRIEF_STEP = 700e3;
 
-static char *usual_scene(bool every_solver, bool is_brief) {
+// `left_out` has a bit for each solver.
+static char *usual_scene(bool every_solver, uint64_t left_out) {
     cJSON *scene = cJSON_Parse(impact_scene);
     if (every_solver) {
         cJSON *levels =
             cJSON_AddArrayToObject(cJSON_AddObjectToObject(scene, "factors"), "dynamics");
-        for (const char *const *name = solver_names; *name; name++)
-            if (strcmp(*name, "none") != 0 && !(is_brief && !strcmp(*name, composite_solver)))
-                cJSON_AddItemToArray(levels, cJSON_CreateString(*name));
+        for (int i = 0; solver_names[i]; i++)
+            if (strcmp(solver_names[i], "none") != 0 && !(left_out >> i & 1))
+                cJSON_AddItemToArray(levels, cJSON_CreateString(solver_names[i]));
     }
     char *text = json_print(scene);
     cJSON_Delete(scene);
     return text;
+}
+
+static uint64_t find_dear_solvers(Names *names) {
+    char *text = usual_scene(true, 0);
+    Design *design = design_load(&(DesignRequest){.path = "bench", .text = text}, &(Error){0});
+    uint64_t dear = 0;
+    for (int i = 0; design && i < design->condition_count; i++) {
+        const WorldPlan *plan = &design->conditions[i].plan;
+        const char *name = design->factors[0].levels[i].name;
+        if (plan->cost / plan->steps_per_second <= DEAREST_BRIEF_STEP) continue;
+        dear |= (uint64_t)1 << spelling_find(name, solver_names);
+        names_add(names, memory_printf("%s", name));
+    }
+    design_destroy(design);
+    free(text);
+    return dear;
 }
 
 // An error in a sweep names the --set that stands for it, which the user never typed.
@@ -99,7 +117,7 @@ static void blame_sweep(const char *set, const char *sweep, Error *error) {
 }
 
 Design *sweep_load_design(const DesignRequest *request, const char *const *sweeps, int sweep_count,
-                          bool is_emulated, Error *error) {
+                          bool is_emulated, Names *left_out, Error *error) {
     Names sets = {0};
     for (int i = 0; i < request->set_count; i++)
         names_add(&sets, memory_printf("%s", request->sets[i]));
@@ -111,10 +129,11 @@ Design *sweep_load_design(const DesignRequest *request, const char *const *sweep
     swept.set_count = sets.count;
     char *text = NULL;
     if (!request->path) {
+        bool is_brief = is_emulated && !sets.count && !request->only_count;
         swept.path = "bench";
         swept.text = text = usual_scene(!chooses_solver(request->sets, request->set_count) &&
                                             !chooses_solver(sweeps, sweep_count),
-                                        is_emulated && !sets.count && !request->only_count);
+                                        is_brief ? find_dear_solvers(left_out) : 0);
     }
     Design *design = ok ? design_load(&swept, error) : NULL;
     for (int i = 0; ok && !design && i < sweep_count; i++)

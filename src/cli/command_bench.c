@@ -128,8 +128,13 @@ static Status run_design(const Options *options, const Design *design, const Ben
 static Status run_on(const Options *options, const BenchDevice *device, Error *error) {
     const char *path = options->arguments.count ? options->arguments.items[0] : NULL;
     DesignRequest request = command_design_request(options, path);
+    Names left_out = {0};
     Design *design =
-        sweep_load_design(&request, sweeps.items, sweeps.count, arm.name != NULL, error);
+        sweep_load_design(&request, sweeps.items, sweeps.count, arm.name != NULL, &left_out, error);
+    for (int i = 0; i < left_out.count && !options->quiet; i++)
+        fprintf(stderr, "%s is slow to emulate; to time it, add --only dynamics=%s\n",
+                left_out.items[i], left_out.items[i]);
+    names_release(&left_out);
     if (!design) return STATUS_TROUBLE;
     if (!options->quiet) command_print_unused(design, stderr);
     Status status = check_sweeps_matter(design, error) ? run_design(options, design, device, error)
@@ -139,7 +144,10 @@ static Status run_on(const Options *options, const BenchDevice *device, Error *e
 }
 
 static Status run_profile(const Options *options, Error *error) {
-    const char *host_only = render ? "--render" : options->jobs ? "--jobs" : !isnan(seconds) ? "--seconds" : NULL;
+    const char *host_only = render            ? "--render"
+                            : options->jobs   ? "--jobs"
+                            : !isnan(seconds) ? "--seconds"
+                                              : NULL;
     const char *solvers_only = sweeps.count    ? "--sweep"
                                : baseline_path ? "--baseline"
                                : csv_path      ? "--csv"
@@ -158,7 +166,10 @@ static Status run(const Options *options, Error *error) {
     if (bench_profile_is_wanted(&arm, options)) return run_profile(options, error);
     double patience = isnan(seconds) ? USUAL_SECONDS : seconds;
     BenchDevice host = host_device(&patience);
-    Team *team = team_open(options->jobs, NULL); Status status = run_on(options, &host, error); team_close(team); return status;
+    Team *team = team_open(options->jobs, NULL);
+    Status status = run_on(options, &host, error);
+    team_close(team);
+    return status;
 }
 
 const Command command_bench = {
@@ -169,8 +180,8 @@ const Command command_bench = {
         "Each distinct simulation is warmed up past its first impact, then timed on one core.\n"
         "Example: wavetank bench --sweep 'dynamics.grid=[64,64],[256,256]' --plot cost.png",
     .max_arguments = 1,
-    .takes = TAKES_JOBS |
-        TAKES_SET | TAKES_ONLY | TAKES_JSON | TAKES_QUIET | TAKES_GL | TAKES_ISA | TAKES_PROGRAM,
+    .takes = TAKES_JOBS | TAKES_SET | TAKES_ONLY | TAKES_JSON | TAKES_QUIET | TAKES_GL | TAKES_ISA |
+             TAKES_PROGRAM,
     .options = own_options,
     .run = run,
 };
