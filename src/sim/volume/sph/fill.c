@@ -96,7 +96,7 @@ static bool check_block(const WorldSettings *settings, double spacing, Error *er
                                 "the block reaches %c = %g, so liquid would start inside the "
                                 "pool's %s at %c = %g; move the block, or make the pool larger",
                                 "xyz"[axis], (is_under ? low : high)[axis],
-                                axis == 1 ? "floor, the wall" : "wall", "xyz"[axis],
+                                axis == 1 ? "floor" : "wall", "xyz"[axis],
                                 (is_under ? pool.low : pool.high).at[axis]);
         if (high[axis] - low[axis] < spacing * (1 - 1e-6))
             return error_at_key(error, "initial.block",
