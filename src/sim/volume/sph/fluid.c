@@ -9,7 +9,7 @@
 
 enum { RELAXING_STEPS = 60, SETTLING_STEPS = 120 };
 
- static const float WARMTH = 0.7F;
+static const float WARMTH = 0.7F;
 // What a step then finds is up to twice this, since particles do not move in straight lines.
 static const double TOLERANCE = 0.0003;
 // Particles jostle without some viscosity of their own: this share of spacing sqrt(g spacing).
@@ -17,6 +17,11 @@ static const double LEAST_VISCOSITY = 0.1;
 // A pressure, in the fluid's units. At about twice this, particles are crushed into each other.
 static const double SAFE_PRESSURE = 0.3;
 static const double MOST_EXPLICIT_VISCOSITY = 0.05;
+// The sum of weight x^2 y^2 over neighbours, in two dimensions or three.
+static const double SHEAR_MOMENT = 0.308;
+// For each unit of surface tension. Laplace's sum over pairs asks for a cohesion of 1.66, but that
+// would set small drops solid and stiffen small tanks.
+static const double COHESION = 0.5, ADHESION = 0.35;
 static const float FAR = 1e7F;
 
 struct Fluid {
@@ -62,9 +67,10 @@ static Constants constants_of(const FluidModel *model, Vector origin) {
                     .gradient = (float)gradient,
                     .wall = (float)(kernel * layer),
                     .viscosity = (float)viscosity,
-                    .friction = (float)(2 * (model->dimensions + 2) * viscosity * gradient),
-                    .tension = (float)tension,
-.tolerance = (float)(model->tolerance > 0 ? model->tolerance : TOLERANCE)};
+                    .friction = (float)(2 / SHEAR_MOMENT * viscosity * gradient),
+                    .cohesion = (float)(tension * COHESION),
+                    .adhesion = (float)(tension * ADHESION),
+                    .tolerance = (float)(model->tolerance > 0 ? model->tolerance : TOLERANCE)};
     for (int axis = 0; axis < 3; axis++) {
         bool counts = axis < model->dimensions;
         is.low[axis] = counts && model->walls[0][axis]
@@ -140,14 +146,15 @@ static size_t lay_out(Fluid *fluid, const FluidModel *model, const Constants *is
     take_array(&arena);
     int32_t **indices[] = {&step->keys, &step->order, &step->sorted, &step->bins, &step->column_of};
     for (int i = 0; i < COUNT_OF(indices); i++) *indices[i] = take_array(&arena);
-    float **numbers[] = {&step->room, &step->source, &step->relief, &step->least_pressure, &step->stiffness,
+    float **numbers[] = {&step->room, &step->source, &step->relief, &step->stiffness,
                          &step->momentum};
     for (int i = 0; i < COUNT_OF(numbers); i++) *numbers[i] = take_array(&arena);
     take_vectors(&arena, step->slope);
     take_vectors(&arena, step->drift);
     step->pressure_quads = take(&arena, arena.length, sizeof(float[4]));
     step->velocity_quads = take(&arena, arena.length, sizeof(float[4]));
-     for (int i = 0; i < 2; i++) step->stress_quads[i] = take(&arena, arena.length, sizeof(float[4]));
+    for (int i = 0; i < 2; i++)
+        step->stress_quads[i] = take(&arena, arena.length, sizeof(float[4]));
     step->columns = take(&arena, (size_t)is->rows * is->slabs + 1, sizeof(Column));
     step->results = take(&arena, blocks, sizeof(BlockResult));
     step->lists = take(&arena, blocks * (BLOCK / CLUSTER), sizeof(List));
@@ -300,12 +307,12 @@ static void advance(Fluid *fluid, Vector gravity, FluidSolid *given, int solid_c
     gravity = scaled(gravity, squared(model->timestep) / model->spacing);
     if (model->dimensions == 2) gravity.z = 0;
     vector_to_floats(gravity, step.gravity);
-    if (phase == RELAXING) step.is.tension = 0;
+    if (phase == RELAXING) step.is.cohesion = step.is.adhesion = 0;
     if (phase != FLOWING) {
         step.is.viscosity = 0;
         step.drag = NULL;
     }
-    double least = lesser(LEAST_VISCOSITY * sqrt(greater(magnitude(gravity), step.is.tension)), MOST_EXPLICIT_VISCOSITY);
+    double least = lesser(LEAST_VISCOSITY * sqrt(magnitude(gravity)), MOST_EXPLICIT_VISCOSITY);
     step.is.smoothing = step.drag ? 0 : (float)greater(least, step.is.viscosity);
     step.is.tolerance = (float)tolerance;
     step.warmth = step.drag ? 1 : WARMTH;
@@ -318,7 +325,7 @@ static void advance(Fluid *fluid, Vector gravity, FluidSolid *given, int solid_c
     if (blocks > 0) {
         team_for(blocks, WIDE_CALL(sph_prepare), &step);
         fluid->report.compression = step_sum(&step, 0) / step.count;
-        team_for(blocks, WIDE_CALL(sph_add_stress), &step);
+        team_for(blocks, WIDE_CALL(sph_unjam), &step);
         if (step.drag) fluid->report.viscous_iterations = solve_viscosity(&step);
         solids_weigh(&step);
         step.warmth = WARMTH;

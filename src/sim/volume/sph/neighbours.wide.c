@@ -100,11 +100,11 @@ static int32_t *search(const Step *step, Run run, int32_t *list, const int32_t *
 
 typedef struct {
     Wide density, squares;
-    Wide3 slope, along, across;
+    Wide3 slope, pull, along, across;
 } Partial;
 
 // Returns the weight. Lanes outside the run are far away.
-WIDE_INLINE WideInt weigh(const Step *step, Wide3 at, int neighbour, Partial *sums) {
+WIDE_INLINE WideInt weigh(const Step *step, Wide3 at, int neighbour, Partial *sums, bool coheres) {
     Wide3 apart;
     EACH_AXIS apart.at[axis] = at.at[axis] - step->now.at[axis][(unsigned)neighbour / 4];
     Wide square = dot3(apart, apart), distance = wide_sqrt(square);
@@ -114,7 +114,7 @@ WIDE_INLINE WideInt weigh(const Step *step, Wide3 at, int neighbour, Partial *su
     // Without the floor, rounding in the difference could overflow the weight.
     Wide weight =
         (outer2 - inner2) * (WEIGHT_STEPS / TOP_WEIGHT) / wide_max(distance, wide_splat(0.01F));
-    WideInt steps = wide_truncate(weight + 0.5F) ;
+    WideInt steps = wide_truncate(weight + 0.5F);
     weight = wide_from_int(steps);
     sums->squares += weight * weight * square;
     EACH_AXIS {
@@ -123,11 +123,15 @@ WIDE_INLINE WideInt weigh(const Step *step, Wide3 at, int neighbour, Partial *su
         sums->along.at[axis] += moment * apart.at[axis];
         sums->across.at[(axis + 2) % 3] += moment * apart.at[(axis + 1) % 3];
     }
-    
+    if (coheres) {
+        Wide pull = outer * (1 - distance);
+        EACH_AXIS sums->pull.at[axis] += pull * apart.at[axis];
+    }
     return steps;
 }
 
-WIDE_INLINE void weigh_run(const Step *step, Run run, size_t first, size_t end, Sums *sums) {
+WIDE_INLINE void weigh_run(const Step *step, Run run, size_t first, size_t end, Sums *sums,
+                           bool coheres) {
     int cluster = run.first / CLUSTER * CLUSTER;
     for (int i = cluster; i < cluster + CLUSTER; i += WIDE_LANES) {
         Wide3 at = load3(step->now.at, i);
@@ -136,8 +140,8 @@ WIDE_INLINE void weigh_run(const Step *step, Run run, size_t first, size_t end, 
         Partial partial = {0};
         int32_t *weights = step->weights + first * (CLUSTER / 2) + i % CLUSTER;
         for (const int32_t *j = step->neighbours + first; j < step->neighbours + end; j += 2) {
-            WideInt both = weigh(step, at, j[0], &partial);
-            both |= weigh(step, at, j[1], &partial) << 16;
+            WideInt both = weigh(step, at, j[0], &partial, coheres);
+            both |= weigh(step, at, j[1], &partial, coheres) << 16;
             memcpy(weights, &both, sizeof both);
             weights += CLUSTER;
         }
@@ -147,7 +151,7 @@ WIDE_INLINE void weigh_run(const Step *step, Run run, size_t first, size_t end, 
         EACH_AXIS add_to(sums->spread[axis] + own, partial.along.at[axis] * step->is.gradient);
         EACH_AXIS add_to(sums->spread[3 + axis] + own, partial.across.at[axis] * step->is.gradient);
         EACH_AXIS add_to(sums->slope[axis] + own, partial.slope.at[axis]);
-        
+        EACH_AXIS add_to(sums->pull[axis] + own, partial.pull.at[axis]);
     }
 }
 
@@ -173,7 +177,10 @@ void WIDE(sph_find_neighbours)(const Step *step, int block, Sums *sums) {
             size_t first = used;
             used = search(step, run, all + first, all + limit) - all;
             if (used % 2) all[used++] = 4 * step->nobody;
-            weigh_run(step, run, first, used, sums);
+            if (step->is.cohesion > 0)
+                weigh_run(step, run, first, used, sums, true);
+            else
+                weigh_run(step, run, first, used, sums, false);
         }
         step->lists[cluster / CLUSTER] = (List){(uint16_t)(start - base), (uint16_t)(used - start)};
     }

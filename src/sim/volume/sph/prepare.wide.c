@@ -7,7 +7,7 @@
 
 typedef struct {
     Wide density, drag;
-    Wide3 push, spread;
+    Wide3 push, pull, spread;
 } Walls;
 
 // Where two walls meet, part of what lies behind one lies behind the other too.
@@ -18,7 +18,7 @@ WIDE_INLINE void add_wall(const Constants *is, Walls *walls, int along, Wide gap
     Wide steepness = is->wall * WALL_STEEPNESS * near * near * open;
     EACH_AXIS walls->push.at[axis] *= 1 - wide_min(density, half);
     walls->push.at[along] += side * steepness;
-    
+    walls->pull.at[along] -= side * is->adhesion * positive(WALL_PULL(gap));
     walls->density += density * open;
     walls->drag += steepness;
     walls->spread.at[along] += steepness * gap;
@@ -38,7 +38,8 @@ static void touch_walls(const Step *step, int block, Sums *sums) {
         wide_store(sums->wall + own, walls.density);
         wide_store(sums->drag + own, walls.drag * grip);
         EACH_AXIS {
-            
+            Wide pull = wide_load(sums->pull[axis] + own) * is->cohesion + walls.pull.at[axis];
+            wide_store(sums->pull[axis] + own, pull);
             wide_store(sums->push[axis] + own, walls.push.at[axis]);
             add_to(sums->spread[axis] + own, walls.spread.at[axis]);
         }
@@ -53,7 +54,7 @@ WIDE_INLINE void find_drift(const Step *step, int i, const Sums *sums) {
     EACH_AXIS {
         Wide shear = around.first.at[axis] - around.last * velocity.at[axis];
         drift.at[axis] = velocity.at[axis] + step->gravity[axis] +
-                          2 * step->is.smoothing * shear;
+                         wide_load(sums->pull[axis] + own) + 2 * step->is.smoothing * shear;
         Wide dragging = wide_load(sums->dragging[axis] + own);
         if (step->drag)
             wide_store(step->residual[axis] + i, dragging);
@@ -68,7 +69,7 @@ WIDE_INLINE void find_drift(const Step *step, int i, const Sums *sums) {
 
 WIDE_INLINE void warm(const Step *step, int i) {
     Wide pressure = wide_flush(wide_load(step->now.pressure + i) * step->warmth);
-    pressure = wide_max(pressure, wide_load(step->least_pressure + i)); wide_store(step->now.pressure + i, pressure);
+    wide_store(step->now.pressure + i, pressure);
     store_pressure_quads(step, i, pressure);
 }
 
@@ -99,7 +100,7 @@ void WIDE(sph_prepare)(const void *shared, int block) {
         tally_add(&compression, i, positive(excess));
         find_drift(step, i, &sums);
     }
-    WIDE(sph_find_stress)(step, block, &sums); 
+    WIDE(sph_find_stress)(step, block, &sums);
     for (int i = block * BLOCK, end = padded_end(step, block); i < end; i += WIDE_LANES)
         warm(step, i);
     step->results[block].sums[0] = tally_total(&compression);

@@ -19,7 +19,8 @@ void WIDE(sph_press)(const void *shared, int block) {
         Wide excess = wide_load(step->source + i) - wide_load(step->relief + i) +
                       (dot3(load3(step->now.at, i), sum.first) - sum.last);
         Wide before = wide_load(step->now.pressure + i), stiffness = wide_load(step->stiffness + i);
-        Wide after = wide_max(before + step->inertia * wide_load(step->momentum + i) + step->gain * stiffness * excess, wide_load(step->least_pressure + i));
+        Wide after = positive(before + step->inertia * wide_load(step->momentum + i) +
+                              step->gain * stiffness * excess);
         wide_store(step->momentum + i, after - before);
         wide_store(step->now.pressure + i, after);
         store_pressure_quads(step, i, after);

@@ -47,6 +47,8 @@ static void touch(const Step *step, const Solid *solid, int particle, SolidGap g
     Vector velocity = speed_at(&solid->motion, arm), push = scaled(gap.normal, steepness);
     double slip = magnitude(minus(gather(step->now.velocity, particle), velocity));
     double drag = steepness * (2 * is->viscosity + WALL_FRICTION * slip);
+    // Its pull is left out, since it would have to feel that too.
+    double pull = solid->mass > 0 ? 0 : is->adhesion * WALL_PULL(distance);
     sums->wall[own] += (float)(density * open);
     sums->flux[own] += (float)dot(push, velocity);
     sums->drag[own] += (float)drag;
@@ -55,7 +57,7 @@ static void touch(const Step *step, const Solid *solid, int particle, SolidGap g
         sums->spread[axis][own] += (float)(distance * push.at[axis] * gap.normal.at[axis]);
         sums->spread[3 + axis][own] +=
             (float)(distance * push.at[(axis + 1) % 3] * gap.normal.at[(axis + 2) % 3]);
-        
+        sums->pull[axis][own] -= (float)(pull * gap.normal.at[axis]);
         sums->dragging[axis][own] += (float)(drag * velocity.at[axis]);
     }
     int *count = &step->results[particle / BLOCK].touch_count;
@@ -71,14 +73,14 @@ static void meet(const Step *step, const Solid *solid, int particle, Sums *sums)
     SolidGap gap = gap_to(step, solid, at);
     double room = gap.distance - WALL_MARGIN - solid->speed;
     step->room[particle] = (float)lesser(step->room[particle], room);
-    if (gap.distance >= WALL_FOOT || gap.distance < -0.5) return;
+    if (gap.distance >= WALL_REACH || gap.distance < -0.5) return;
     touch(step, solid, particle, gap, sums);
-    if (solid->given->is_convex) return;
+    if (solid->given->is_convex || gap.distance >= WALL_FOOT) return;
     // In a corner, another wall is the nearest from a little way out.
     Vector away = scaled(gap.normal, WALL_FOOT - gap.distance);
     SolidGap other = gap_to(step, solid, plus(at, away));
     other.distance -= dot(other.normal, away);
-    if (dot(other.normal, gap.normal) < CORNER && other.distance < WALL_FOOT)
+    if (dot(other.normal, gap.normal) < CORNER && other.distance < WALL_REACH)
         touch(step, solid, particle, other, sums);
 }
 
@@ -106,7 +108,7 @@ void solids_touch(const Step *step, int block, Sums *sums) {
                            magnitude(minus(middle, vector_from_floats(low)));
             float room = (float)(least - WALL_MARGIN - solid->speed);
             for (int i = first; i < end; i++)
-                if (least < WALL_FOOT)
+                if (least < WALL_REACH)
                     meet(step, solid, i, sums);
                 else if (room < step->room[i])
                     step->room[i] = room;

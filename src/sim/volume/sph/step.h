@@ -24,7 +24,7 @@ enum {
 };
 
 #define REACH 2.0F
-
+#define WALL_REACH 1.25F
 #define WALL_MARGIN 0.2F // no particle comes nearer to a solid
 #define TOP_SPEED 2.0F
 #define TOP_WEIGHT 4.01F // of the spline's slope over 3 times the distance
@@ -82,7 +82,7 @@ typedef struct {
     float wall;             // the density that a wall gives a particle at rest beside it
     float viscosity;
     float smoothing, friction; // of explicit and of implicit viscosity
-    float tension;
+    float cohesion, adhesion;
     float tolerance;
     int rows, slabs; // of columns along y and z: powers of two, past which places wrap around
 } Constants;
@@ -114,8 +114,7 @@ typedef struct {
     float *drift[3]; // its velocity before pressure
     float *source;   // the compression that it would have if all particles stood still
     float *relief;   // what its own motion takes from that
-    float *least_pressure; // below 0 at a surface, which pulls
-float *stiffness, *momentum;
+    float *stiffness, *momentum;
     float *pressure_quads, *velocity_quads;
     float *stress_quads[2];
     float inertia, gain; // of this iteration
@@ -129,7 +128,7 @@ float *stiffness, *momentum;
 typedef struct {
     float density[BLOCK], squares[BLOCK];
     float spread[6][BLOCK]; // xx, yy and zz; yz, zx and xy
-    float slope[3][BLOCK];
+    float slope[3][BLOCK], pull[3][BLOCK];
     float wall[BLOCK], push[3][BLOCK], flux[BLOCK];
     float drag[BLOCK], dragging[3][BLOCK]; // the second is times the solids' velocities
 } Sums;
@@ -168,7 +167,7 @@ int solve_pressure(Step *step);
 // Tasks for team_for, given a Step.
 WIDE_DECLARE(void, sph_find_keys, (const void *shared, int block));
 WIDE_DECLARE(void, sph_prepare, (const void *shared, int block));
-WIDE_DECLARE(void, sph_add_stress, (const void *shared, int block));
+WIDE_DECLARE(void, sph_unjam, (const void *shared, int block));
 WIDE_DECLARE(void, sph_warm, (const void *shared, int block));
 WIDE_DECLARE(void, sph_accelerate, (const void *shared, int block));
 WIDE_DECLARE(void, sph_press, (const void *shared, int block));
@@ -178,14 +177,14 @@ WIDE_DECLARE(void, sph_viscous_apply, (const void *shared, int block));
 WIDE_DECLARE(void, sph_viscous_descend, (const void *shared, int block));
 WIDE_DECLARE(void, sph_viscous_turn, (const void *shared, int block));
 
-// Parts of sph_prepare.
 WIDE_DECLARE(void, sph_find_stress, (const Step *step, int block, const Sums *sums));
 WIDE_DECLARE(void, sph_find_neighbours, (const Step *step, int block, Sums *sums));
 
-// A wall stands in for the particles behind it. Its share of a particle's density goes as the cube of
-// WALL_NEARNESS, with the value and the slope that a mirror would give at half a spacing.
+// A wall stands in for the particles behind it. These give its share of a particle's density and
+// its pull, as shares of what they are half a spacing from it, for a float or a Wide.
 #define WALL_FOOT 0.95F
 #define WALL_NEARNESS(gap) ((WALL_FOOT - (gap)) * (1 / (WALL_FOOT - 0.5F)))
 #define WALL_STEEPNESS (3 / (WALL_FOOT - 0.5F))
+#define WALL_PULL(gap) ((WALL_REACH - (gap)) * (1 / (WALL_REACH - 0.5F)))
 // The skin friction of a turbulent layer too thin for particles, as a share of rho u^2.
 #define WALL_FRICTION 0.003F

@@ -1,5 +1,6 @@
 // The passes of the conjugate gradient method, for implicit viscosity after Weiler et al. (2018).
 // Friction acts along the line between two particles, so liquid that turns as a whole feels none.
+// Unlike theirs it is not divided by the square distance, which lets a lattice shear too easily.
 #include "sim/volume/sph/cluster.h"
 
 // Minus the force of viscosity on `velocity`, whose quads are in place.
@@ -16,7 +17,7 @@ WIDE_INLINE Wide3 resistance(const Step *step, int i, Wide3 velocity) {
                 apart.at[axis] = at.at[axis] - step->now.at[axis][quad / 4];
                 slip.at[axis] = velocity.at[axis] - step->velocity_quads[(size_t)quad + axis];
             }
-            Wide force = weights[half] * dot3(slip, apart) / (dot3(apart, apart) + 0.001F);
+            Wide force = weights[half] * dot3(slip, apart);
             EACH_AXIS sum.at[axis] += force * apart.at[axis];
         }
     }

@@ -1,24 +1,11 @@
-// Two stresses besides pressure.
-//
-// Particles under pressure pack like grains, and so resist shear like a jelly: left alone, a shallow
-// tank sloshes a tenth too fast and small waves soon stick. A particle's pressure acts through
-// neighbours that do not lie evenly around it, so its stress has a part that shears. The first
-// stress cancels that part, as it was under the last step's pressure.
-//
-// The second is surface tension: a pull in the plane of the surface, on particles whose neighbours
-// lie to one side. Solids count as liquid, so the surface meets them at a right angle. Attraction
-// between all particles would be simpler, but at the strength of water it sets a drop solid.
+// Particles under pressure pack like grains, and so resist shear like a jelly: left alone, a
+// shallow tank sloshes a tenth too fast and small waves soon stick. The cause is that a particle's
+// pressure acts through neighbours that do not lie evenly around it, so its stress has a part that
+// shears. This cancels that part, as it was under the last step's pressure.
 #include "sim/volume/sph/cluster.h"
 
 // As a share of the pressure. Only at a surface is there more.
 #define MOST_SHEAR 0.5F
-
-// The kernel's gradient, summed over neighbours, stays below this inside the liquid.
-#define LEAST_SURFACE 0.1F
-// From the excess to the area that a particle stands for.
-#define SURFACE_AREA 2.3F
-// The suction that keeps a particle in the surface, as a multiple of its tension.
-#define GRIP 2.5F
 
 // Symmetric, and without trace.
 typedef struct {
@@ -56,37 +43,25 @@ WIDE_INLINE Stress cancelling_stress(const Step *step, int i, const Sums *sums) 
     return stress;
 }
 
-// Adds the part that has no trace, and returns the size of the whole.
-WIDE_INLINE Wide add_tension(const Step *step, Stress *stress, Wide3 outward) {
-Wide square = dot3(outward, outward) + 1e-6F;
-Wide tension = step->is.tension * SURFACE_AREA * positive(wide_sqrt(square) - LEAST_SURFACE);
-int dimensions = step->is.slabs == 1 ? 2 : 3;
-EACH_AXIS {
-Wide part = tension / square * outward.at[axis];
-if (axis < dimensions) stress->along.at[axis] += part * outward.at[axis] - tension / (float)dimensions;
-stress->across.at[(axis + 2) % 3] += part * outward.at[(axis + 1) % 3];
-}
-return tension;
-}
-
 // Also adds the force of its own stress. Solids take only the part that presses on them.
 void WIDE(sph_find_stress)(const Step *step, int block, const Sums *sums) {
     for (int i = block * BLOCK, end = padded_end(step, block); i < end; i += WIDE_LANES) {
-Wide3 slope, push, outward;
-EACH_AXIS { slope.at[axis] = wide_load(sums->slope[axis] + i % BLOCK) * step->is.gradient;
-push.at[axis] = wide_load(sums->push[axis] + i % BLOCK); outward.at[axis] = slope.at[axis] + 0.5F * push.at[axis]; }
-Stress stress = cancelling_stress(step, i, sums);
-Wide tension = add_tension(step, &stress, outward);
-wide_store(step->least_pressure + i, only(lanes_before(i, step->count), -GRIP * tension));
-store_quads(step->stress_quads[0], i, stress.across, stress.along.at[0]);
-store_quads(step->stress_quads[1], i, stress_apply(&stress, load3(step->now.at, i)), stress.along.at[1]);
+        Stress stress = cancelling_stress(step, i, sums);
+        store_quads(step->stress_quads[0], i, stress.across, stress.along.at[0]);
+        store_quads(step->stress_quads[1], i, stress_apply(&stress, load3(step->now.at, i)),
+                    stress.along.at[1]);
+        Wide3 slope, push;
+        EACH_AXIS {
+            slope.at[axis] = wide_load(sums->slope[axis] + i % BLOCK) * step->is.gradient;
+            push.at[axis] = wide_load(sums->push[axis] + i % BLOCK);
+        }
         Wide3 force = stress_apply(&stress, slope);
         Wide pressing = dot3(stress_apply(&stress, push), push) / (dot3(push, push) + 1e-4F);
         EACH_AXIS add_to(step->drift[axis] + i, force.at[axis] + pressing * push.at[axis]);
     }
 }
 
-void WIDE(sph_add_stress)(const void *shared, int block) {
+void WIDE(sph_unjam)(const void *shared, int block) {
     const Step *step = shared;
     for (int i = block * BLOCK, end = padded_end(step, block); i < end; i += WIDE_LANES) {
         QuadSum first = sum_quads(step, i, step->stress_quads[0]),
