@@ -105,3 +105,13 @@ def test_jobs_and_instruction_sets_share_one_state(tmp_path):
         return json.loads(report.stdout)["traces"][0]["state_hash"]
 
     assert state("--jobs", "1") == state("--jobs", "3") == state("--isa", "scalar")
+
+
+@pytest.mark.full_size
+def test_filled_containers_start_with_nothing_spilled(tmp_path):
+    containers = {
+        "cup": {"size": [0.04, 0.04, 0.04], "wall": 0.0005, "position": [-0.05, 0, 0], "fill": 0.6},
+        "bowl": {"shape": "bowl", "size": [0.07, 0.03, 0.07], "wall": 0.0005, "position": [0.05, 0, 0], "fill": 0.6},
+    }
+    positions, _ = flow(tmp_path, {**DRY, "duration": 0.3, "containers": containers}, 0.002)
+    assert positions[..., 1].min() > 0

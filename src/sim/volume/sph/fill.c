@@ -192,8 +192,9 @@ static Vector site_of(const Lattice *lattice, Region region, int index) {
 }
 
 static void add_loosely(Filler *filler, Vector site, bool settles) {
-    for (int axis = 0; settles && axis < 3; axis++)
-        site.at[axis] += JITTER * filler->spacing * (draw(filler) - 0.5);
+    // Never so far that it could cross a thin wall.
+    double range = lesser(JITTER * filler->spacing, scenery_distance(filler->scenery, site));
+    for (int axis = 0; settles && axis < 3; axis++) site.at[axis] += range * (draw(filler) - 0.5);
     fluid_add(filler->fluid, site, (Vector){0});
 }
 
