@@ -20,8 +20,7 @@ typedef struct {
 
 struct Team {
     Member members[MOST_MEMBERS];
-    _Alignas(MEMORY_ALIGNMENT) atomic_int unfinished;
-    _Alignas(MEMORY_ALIGNMENT) atomic_uint round;
+    atomic_uint round;
     atomic_int sleepers;
     atomic_bool is_closed;
     // These hold for as long as any task is unfinished.
@@ -30,6 +29,7 @@ struct Team {
     int size, started; const atomic_int *spare; atomic_int active;
     pthread_mutex_t lock;
     pthread_cond_t wake;
+atomic_int unfinished; // a cache line away from `round`, which idle threads watch
 };
 
 static _Thread_local Team *own_team;
