@@ -302,7 +302,7 @@ static void add_puddle(const Puddle *puddle, const Pool *pool, LiquidMesh *mesh)
     static const float rings[][3] = {
         {0, 0, 1.2f}, {0.7f, 0.7f, 0.6f}, {2, 1, 0}, {1e9f, 1, 0}}; // inset, height, tilt
     int first = mesh->vertices.count;
-    for (int ring = 0; ring < COUNT_OF(rings); ring++)
+    for (int ring = 0; ring < COUNT_OF(rings); ring++) {
         for (int i = 0; i < PUDDLE_SPOKES; i++) {
             float angle = 2 * GLM_PIf * (float)i / PUDDLE_SPOKES, x = cosf(angle), z = sinf(angle);
             float radius =
@@ -322,6 +322,7 @@ static void add_puddle(const Puddle *puddle, const Pool *pool, LiquidMesh *mesh)
             liquid_mesh_triangle(mesh, here - PUDDLE_SPOKES, here, next);
             liquid_mesh_triangle(mesh, here - PUDDLE_SPOKES, next, next - PUDDLE_SPOKES);
         }
+    }
 }
 
 void held_add(Held *held, const Snapshot *snapshot, LiquidMesh *mesh) {

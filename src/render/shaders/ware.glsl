@@ -123,7 +123,7 @@ vec3 surroundings(Illumination lit, vec3 mirrored, vec3 blur, bool is_plain) {
         vec2 toward = lit.lamps[i].toward.xz;
         float aside = (mirrored.x * toward.y - mirrored.z * toward.x) * inversesqrt(dot(toward, toward) + .01);
         float streak = saturate(1. - abs(aside) / (.16 + blur.z)) * saturate(4. - 5. * abs(mirrored.y));
-        light += lamps[i].intensity * (lit.lamps[i].share * 9. * streak * streak * .16 / (.16 + blur.z));
+        light += lamps[i].intensity * (lit.lamps[i].share * 5. * streak * streak * .16 / (.16 + blur.z));
     }
     return light;
 }

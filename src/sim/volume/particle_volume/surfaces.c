@@ -60,19 +60,31 @@ static void note_flooding(Volumes *volumes, const Hollow *hollow, Vessel *guest)
     if (guest->is_flooded != was_flooded) host->travel = INFINITY;
 }
 
+// A hole is steep at its ends and smooth between them, where every few cells are enough.
+static void open_row(const Volumes *volumes, const Vessel *guest, int z, const int16_t hole[2],
+                     float *row) {
+    enum { STRIDE = 6 };
+    const Sheet *sheet = sheet_view(volumes, POOL_VESSEL);
+    for (int x = hole[0], last = x; x < hole[1];) {
+        Vector from = vector(sheet_place(sheet, 0, x), 0, sheet_place(sheet, 1, z));
+        double span[2];
+        if (hull_clip(&guest->outside, &guest->motion, from, vector(0, 1, 0), span))
+            row[x] = (float)greater(span[0], -volumes->pool.depth);
+        for (int i = last + 1; i < x; i++)
+            row[i] = row[last] + (row[x] - row[last]) * (float)(i - last) / (float)(x - last);
+        last = x;
+        x += (int)clamped(lesser(x - hole[0], (hole[1] - 1 - x) / 2.0), 1, STRIDE);
+    }
+}
+
 void surfaces_open_holes(const Volumes *volumes, float *heights) {
     const Sheet *sheet = sheet_view(volumes, POOL_VESSEL);
     const RowCut *cuts = block_view(sheet, sheet->cuts);
     for (int i = 0; i < volumes->container_count; i++) {
         const Vessel *guest = &volumes->vessels[i];
         for (int z = 0; guest->host == POOL_VESSEL && z < sheet->wet.rows; z++)
-            for (int x = cuts[z].spans[1 + i][0]; x < cuts[z].spans[1 + i][1]; x++) {
-                Vector from = vector(sheet_place(sheet, 0, x), 0, sheet_place(sheet, 1, z));
-                double span[2];
-                if (hull_clip(&guest->outside, &guest->motion, from, vector(0, 1, 0), span))
-                    heights[(size_t)z * sheet->wet.columns + x] =
-                        (float)greater(span[0], -volumes->pool.depth);
-            }
+            open_row(volumes, guest, z, cuts[z].spans[1 + i],
+                     heights + (size_t)z * sheet->wet.columns);
     }
 }
 

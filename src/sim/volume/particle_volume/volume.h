@@ -102,7 +102,7 @@ static inline void vessel_dig(Volumes *volumes, int vessel, const double at[2], 
 void levels_follow(Volumes *volumes, const ContainerSet *containers, double time);
 
 // The liquid that a vessel holds when it stands at this level, with all that dips into it.
-double levels_volume_at(const Volumes *volumes, const ContainerSet *containers, int vessel,
+double levels_volume_at(const Volumes *volumes, const ContainerSet *containers, int index,
                         double level);
 
 // Sets each vessel's level from its volume.
