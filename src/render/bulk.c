@@ -285,6 +285,32 @@ float bulk_at(const Bulk *bulk, vec3s point) {
     return glm_lerp(levels[0], levels[1], at.y - (float)y);
 }
 
+vec4s bulk_smooth_at(const Bulk *bulk, vec3s point) {
+    vec3s at = glms_vec3_adds(on_grid(bulk, point), 0.5f);
+    Place nearest = place_of(at, 1);
+    vec4s weights[3], rises[3], sum = GLMS_VEC4_ZERO;
+    for (int axis = 0; axis < 3; axis++) {
+        int least = axis == 1 && !bulk->first.at[1] ? 0 : 1;
+        if (nearest.at[axis] < least || nearest.at[axis] >= bulk->size[axis] - 1) return sum;
+        float past = at.raw[axis] - (float)nearest.at[axis];
+        weights[axis] = spline_weights(past);
+        rises[axis] = glms_vec4_divs((vec4s){{past - 1, 1 - 2 * past, past, 0}}, bulk->step);
+    }
+    for (int y = 0; y < 3; y++)
+        for (int z = 0; z < 3; z++) {
+            const float *row = bulk->fill + MAX(nearest.at[1] + y - 1, 0) * bulk->level +
+                               (nearest.at[2] + z - 1) * bulk->row + nearest.at[0] - 1;
+            vec4s values = {{row[0], row[1], row[2], 0}};
+            float fill = glms_vec4_dot(values, weights[0]), up = weights[1].raw[y],
+                  across = weights[2].raw[z];
+            sum.x += glms_vec4_dot(values, rises[0]) * up * across;
+            sum.y += fill * rises[1].raw[y] * across;
+            sum.z += fill * up * rises[2].raw[z];
+            sum.w += fill * up * across;
+        }
+    return sum;
+}
+
 void bulk_read_row(const Bulk *bulk, Place first, int count, float *to) {
     int x = first.at[0] - bulk->first.at[0], z = first.at[2] - bulk->first.at[2];
     int y = MAX(first.at[1], -1 - first.at[1]) - bulk->first.at[1];

@@ -26,6 +26,9 @@ Box bulk_bounds(const Bulk *bulk);
 
 float bulk_at(const Bulk *bulk, vec3s point);
 
+// The slope, with the fill as w. It is slower, but does not depend on where the nodes are.
+vec4s bulk_smooth_at(const Bulk *bulk, vec3s point);
+
 // Copies nodes of one row, at any place. The floor is a mirror.
 void bulk_read_row(const Bulk *bulk, Place first, int count, float *to);
 

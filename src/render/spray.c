@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-static const float COVERED = 0.62f, BARE = 0.48f; // a stray's cover
+static const float COVERED = 0.62f, BARE = 0.36f; // a stray's cover
 static const float PEAK = 0.76f;                  // the fill that blobs make up at their centres
 static const float WIDTH = 2, LEAST_STEPS_WIDE = 2.7f, MOST_STRETCH = 3;
 static const float LINE_WIDTH = 1.65f; // of the blobs that make a tube of section 1
@@ -36,15 +36,12 @@ static inline float weight_of(const Blob *blob, vec3s offset) {
     return left > 0 ? left * left * left : 0;
 }
 
-static float cover_at(const Bulk *bulk, vec3s point, float fill) {
-    vec3s slope;
-    for (int axis = 0; axis < 3; axis++) {
-        vec3s half = GLMS_VEC3_ZERO;
-        half.raw[axis] = 0.5f;
-        slope.raw[axis] =
-            bulk_at(bulk, glms_vec3_add(point, half)) - bulk_at(bulk, glms_vec3_sub(point, half));
-    }
-    return fill + glms_vec3_norm(slope) / 2;
+static float cover_of(vec4s found) {
+    return found.w + glms_vec3_norm(glms_vec3(found)) / 2;
+}
+
+static float exposure_of(const Stray *stray) {
+    return 1 - glm_smoothstep(BARE, COVERED, stray->cover);
 }
 
 static void find_strays(Spray *spray, const Swarm *swarm, const Bulk *bulk) {
@@ -53,13 +50,13 @@ static void find_strays(Spray *spray, const Swarm *swarm, const Bulk *bulk) {
     cells_clear(&spray->cells);
     for (int i = 0; i < swarm->members.count; i++) {
         Member member = swarm->members.items[i];
-        float fill = bulk_at(bulk, member.point);
-        if (fill >= COVERED) continue;
-        float cover = cover_at(bulk, member.point, fill);
+        if (bulk_at(bulk, member.point) >= COVERED + 0.05f) continue;
+        vec4s found = bulk_smooth_at(bulk, member.point);
+        float fill = found.w, cover = cover_of(found);
         // The air beyond a container's wall thins the fill beside it.
         if (swarm->vessel_count) {
             vec3s inner = swarm_off_vessels(swarm, member.point, 1.5f);
-            cover = glm_max(cover, cover_at(bulk, inner, bulk_at(bulk, inner)));
+            cover = glm_max(cover, cover_of(bulk_smooth_at(bulk, inner)));
         }
         if (cover >= COVERED) continue;
         const float *velocity = velocities + 3 * member.slot;
@@ -70,8 +67,8 @@ static void find_strays(Spray *spray, const Swarm *swarm, const Bulk *bulk) {
     cells_sort(&spray->cells);
 }
 
-// The ways to the strays within the blob, its own among them.
-static void find_neighbours(Spray *spray, const Blob *blob) {
+// The strays within the blob. Its own counts in full.
+static void find_neighbours(Spray *spray, const Stray *own, const Blob *blob) {
     Box bounds = blob_bounds(blob);
     Place first = place_of(bounds.min, 1 / CELL), last = place_of(bounds.max, 1 / CELL);
     Place place = first;
@@ -83,8 +80,10 @@ static void find_neighbours(Spray *spray, const Blob *blob) {
         int count = spray->cells.all.items[cell].count;
         GROW_TO(spray->neighbours, found + count);
         for (int i = 0; i < count; i++) {
-            vec3s offset = glms_vec3_sub(spray->strays.items[items[i]].point, blob->center);
-            spray->neighbours.items[found] = offset;
+            const Stray *other = &spray->strays.items[items[i]];
+            vec3s offset = glms_vec3_sub(other->point, blob->center);
+            spray->neighbours.items[found] =
+                glms_vec4(offset, other == own ? 1 : exposure_of(other));
             found += weight_of(blob, offset) > 0;
         }
     } while (place_next(&place, first, last));
@@ -100,8 +99,9 @@ typedef struct {
 static Company company_of(const Spray *spray, const Blob *blob) {
     Company company = {0};
     for (int i = 0; i < spray->neighbours.count; i++) {
-        vec3s offset = spray->neighbours.items[i];
-        float weight = weight_of(blob, offset), along = fabsf(glms_vec3_dot(offset, blob->axis));
+        vec3s offset = glms_vec3(spray->neighbours.items[i]);
+        float weight = weight_of(blob, offset) * spray->neighbours.items[i].w,
+              along = fabsf(glms_vec3_dot(offset, blob->axis));
         company.all += weight;
         company.in_line += weight * glm_smoothstep(0.7f, 1.5f, along);
         company.scatter += weight * (glms_vec3_norm2(offset) - along * along);
@@ -116,7 +116,7 @@ static Company company_of(const Spray *spray, const Blob *blob) {
 static Blob longest_blob(const Stray *stray, float spacing) {
     float speed = glms_vec3_norm(stray->velocity);
     float stretch = glm_clamp(speed / (2.5f * sqrtf(GRAVITY * spacing)), 1, MOST_STRETCH);
-    stretch = glm_lerp(stretch, 1, glm_smoothstep(0.25f, BARE, stray->fill));
+    stretch = glm_lerp(stretch, 1, glm_smoothstep(0.25f, 0.5f, stray->fill));
     return (Blob){.center = stray->point,
                   .axis = stretch > 1 ? glms_vec3_divs(stray->velocity, speed) : GLMS_YUP,
                   .width = WIDTH,
@@ -126,7 +126,7 @@ static Blob longest_blob(const Stray *stray, float spacing) {
 // Returns where its centre goes, with the fill that it and its neighbours make there as w.
 static vec4s add_blob(Spray *spray, const Stray *stray, float spacing, float step) {
     Blob blob = longest_blob(stray, spacing);
-    find_neighbours(spray, &blob);
+    find_neighbours(spray, stray, &blob);
     Company widest = company_of(spray, &blob);
     float joined = glm_smoothstep(0.01f, 0.12f, widest.all - 1 + glm_max(stray->fill - 0.2f, 0));
     if (joined == 0) return glms_vec4(stray->point, stray->fill);
@@ -145,7 +145,7 @@ static vec4s add_blob(Spray *spray, const Stray *stray, float spacing, float ste
                  (VOLUME_SUM * blob.width * blob.width * blob.length);
     blob.strength = glm_min((PEAK - stray->fill) / company.all, most) * joined;
     float made = stray->fill + blob.strength * company.all;
-    blob.strength *= 1 - glm_smoothstep(BARE, COVERED, stray->cover);
+    blob.strength *= exposure_of(stray);
     *GROW(spray->blobs) = blob;
     return glms_vec4(glms_vec3_lerp(stray->point, blob.center, glm_smoothstep(0.3f, 0.5f, made)),
                      made);

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     GROWING(Blob) blobs;
     GROWING(Stray) strays;
-    GROWING(vec3s) neighbours;
+    GROWING(vec4s) neighbours; // the way to each, and how much it counts
     Cells cells;
 } Spray;
 
