@@ -210,7 +210,7 @@ void main() {
     result = share.g > 0. ? vec4(to_srgb(mix(light, min(own, 1.), share)), mix(beneath.a, 1., share.g)) : beneath;
 #if PASS == 1
     float nearness = 1. / dot((inward > .5 ? far_point : near_point) - eye, view_forward());
-    covering = max(here_in(cover).x, shares.x + shares.y > .7 ? nearness : 0.);
+    covering = max(here_in(cover).x, front + back > .7 ? nearness : 0.);
 #endif
 #endif
 #endif
