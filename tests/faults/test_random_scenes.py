@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 from faults.drawing import Drawing, accepted, attempt, solvers
-from harness import run
+from harness import run, write_scene
 
-FIRST, LAST = map(int, os.environ.get("SEEDS", "1-16").split("-"))
+FIRST, LAST = map(int, os.environ.get("SEEDS", f"1-{len(solvers())}").split("-"))
 RENDER_EVERY = len(solvers()) - 1  # so that each solver has its turn
 MOST_DRAWS = 12
 
@@ -33,3 +33,12 @@ def test_scene(tmp_path, seed, solver):
         assert result.returncode == 0 or (result.returncode == 2 and ": match: " in result.stderr), result.stderr
         if result.returncode == 0:
             run("verify", tmp_path / "clips")
+
+
+@pytest.mark.full_size
+def test_a_container_among_obstacles_compiles(tmp_path):
+    """LLVM 15 took minutes over one of this scene's shaders."""
+    write_scene(tmp_path, {"duration": 0.05, "pool": {"obstacles": {"a": {}, "b": {"shape": "rectangle", "at": [0.04, -0.14]}}},
+                           "dynamics": {"solver": "particle_volume", "ambient": "sines", "grid": [16, 16]}, "texture": {"turbidity": 0.06},
+                           "containers": {"a": {"fill": 0.1}}, "output": {"fps": 20, "size": [20, 36]}})
+    assert attempt(tmp_path, "render", "--jobs", "1").returncode == 0
