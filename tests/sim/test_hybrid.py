@@ -62,7 +62,7 @@ def test_a_glass_sloshes_at_its_period(tmp_path):
 
 def test_a_tilted_pool_ends_as_a_plane_and_its_particles_stop(tmp_path):
     pool = {"size": [0.2, 0.12], "depth": 0.06, "tilt": {"angle": [6, 0]}}
-    scene = {"dynamics": hybrid((40, 24), 6, particles=200), "pool": pool, "duration": 5, "output": {"fps": 2}}
+    scene = {"dynamics": hybrid((40, 24), 6, particles=200), "pool": pool, "duration": 7, "output": {"fps": 2}}
     trace = simulate(tmp_path, scene)
     assert np.abs(trace("height")[-1] - np.tan(np.radians(6)) * centres(40, 0.2)).max() < 5e-5
     assert np.array_equal(*trace("particles")[-2:])

@@ -7,6 +7,9 @@ enum { MOST_SLIDES = 12 };
 static const double ESCAPE = 0.25; // a step, for a particle that a solid has overrun
 static const double CORNER = 0.7;  // the cosine between normals, below which they are two walls
 
+// In particles, for each that touches it. A lighter solid would be kicked about by their jostling.
+static const double LEAST_BURDEN = 0.3;
+
 static Vector gather(float *const arrays[3], int index) {
     return vector(arrays[0][index], arrays[1][index], arrays[2][index]);
 }
@@ -130,17 +133,20 @@ static void add_impulse(Wrench *sum, const Touch *at, Vector impulse) {
 // Drag is implicit for the solid too: the liquid that grips it counts as a part of it.
 void solids_weigh(const Step *step) {
     EACH_TOUCH(step, each) {
+        step->solids[each->solid].touch_count++;
+    }
+    EACH_TOUCH(step, each) {
         Solid *solid = &step->solids[each->solid];
         Vector arm = vector_from_floats(each->arm),
                velocity = gather(step->now.velocity, each->particle);
         if (step->drag) velocity = plus(velocity, gather(step->guess, each->particle));
         add_impulse(&solid->load, each,
                     scaled(minus(velocity, speed_at(&solid->motion, arm)), each->drag));
-        solid->touch_count++;
-        solid->burdened_mass += each->drag;
-        matrix_add_square(&solid->inertia, arm, -each->drag);
+        double burden = greater(each->drag, LEAST_BURDEN - solid->mass / solid->touch_count);
+        solid->burdened_mass += burden;
+        matrix_add_square(&solid->inertia, arm, -burden);
         for (int axis = 0; axis < 3; axis++)
-            solid->inertia.rows[axis].at[axis] += each->drag * dot(arm, arm);
+            solid->inertia.rows[axis].at[axis] += burden * dot(arm, arm);
     }
     for (Solid *solid = step->solids; solid < step->solids + step->solid_count; solid++)
         if (solid->mass > 0) solid->inverse_inertia = symmetric_inverse(&solid->inertia);
