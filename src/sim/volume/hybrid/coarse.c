@@ -95,15 +95,18 @@ size_t coarse_lay_out(Coarse *coarse, const WorldSettings *settings, double spac
                       double margins[2]) {
     const Pool *pool = &settings->pool;
     const Liquid *liquid = &settings->liquid;
-    *coarse = (Coarse){
-        .model = {3, 0, spacing, 0, liquid->density, liquid->viscosity, liquid->surface_tension},
-        .flows = settings->flow.has_inflow,
-        .half = {pool->size[0] / 2, pool->size[1] / 2},
-        .level = starting_level(settings),
-        .depth = pool->depth + starting_level(settings),
-        .damping = settings->dynamics.damping,
-        .roughness = settings->flow.roughness,
-        .gravity = settings->gravity};
+    *coarse = (Coarse){.model = {.dimensions = 3,
+                                 .spacing = spacing,
+                                 .density = liquid->density,
+                                 .viscosity = liquid->viscosity,
+                                 .surface_tension = liquid->surface_tension},
+                       .flows = settings->flow.has_inflow,
+                       .half = {pool->size[0] / 2, pool->size[1] / 2},
+                       .level = starting_level(settings),
+                       .depth = pool->depth + starting_level(settings),
+                       .damping = settings->dynamics.damping,
+                       .roughness = settings->flow.roughness,
+                       .gravity = settings->gravity};
     FluidModel *model = &coarse->model;
     scenery_bound(model, settings, coarse->level + coarse->depth);
     model->has_free_solids = false;
