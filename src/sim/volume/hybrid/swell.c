@@ -187,7 +187,7 @@ static void follow_particles(Swell *swell, const double slope_change[2], const B
     double first[2];
     for (int axis = 0; axis < 2; axis++)
         first[axis] = -place_of(swell, axis, 0) * swell->cell[axis] - basin->centroid[axis];
-    for (int z = 0, i = 0; z < swell->cells[1]; z++)
+    for (int z = 0, i = 0; z < swell->cells[1]; z++) {
         for (int x = 0; x < swell->cells[0]; x++, i++) {
             float tilt = (float)(slope_change[0] * (first[0] + x * swell->cell[0]) +
                                  slope_change[1] * (first[1] + z * swell->cell[1]));
@@ -200,6 +200,7 @@ static void follow_particles(Swell *swell, const double slope_change[2], const B
             raw[i][HEIGHT] = excess[i];
             raw[i][CRATERS] = craters[i];
         }
+    }
 }
 
 static void keep_level(Swell *swell, double level) {
