@@ -319,10 +319,26 @@ void bodies_prepare(const Bodies *bodies, const ViewBlock *view) {
 
 // Solids go over the spheres, which are then drawn again wherever they stand in front. So each soft
 // edge is laid over what is truly behind it.
+static void find_shades(const Bodies *bodies, const ViewBlock *view, Shade *shades) {
+    enum { SOFTEST = 4 }; // pixels by which the least penumbra passes a shadow
+    Rect all = {0, 0, (int)view->width, (int)view->height};
+    for (int i = 0; i < bodies->solids->count; i++) {
+        const Solid *solid = &bodies->solids->items[i];
+        Footprint print =
+            footprint_of(bodies, view, solid->bounds, solid->radius, solid->look.shadows);
+        // In a pool that moves, the lamps' first places do not tell where shadows fall.
+        shades[i].by_kind[SHADOW_LAMPS] =
+            bodies->setup->moves ? all : rect_grown(print.shadows, SOFTEST);
+        shades[i].by_kind[SHADOW_ROOM] = print.occlusion;
+    }
+}
+
 void bodies_draw(const Bodies *bodies, const ViewBlock *view, const Target *target, Rect part) {
     draw_spheres(bodies, view, target, bodies->program, part);
     if (!bodies->layers) return;
-    Damage drawn = layers_draw(bodies->layers, view, target, part);
+    Shade shades[MAX_BODIES];
+    find_shades(bodies, view, shades);
+    Damage drawn = layers_draw(bodies->layers, view, target, part, shades);
     for (int i = 0; i < drawn.count; i++)
         draw_spheres(bodies, view, target, bodies->front_program, drawn.rects[i]);
 }

@@ -19,10 +19,27 @@ layout(binding = 12) uniform sampler2D refracted_layer;
 
 const float SILHOUETTE_SIDE = 64.;
 
-// Known when the shader is compiled, so the others cost nothing.
-bool casts(uvec2 casters, int solid) {
-    return ((solid < 32 ? casters.x : casters.y) >> (solid & 31) & 1u) != 0u;
+// Takes the first from a set that has a bit for each solid.
+int take_solid(inout uvec2 set) {
+    bool is_low = set.x != 0u;
+    int first = is_low ? findLSB(set.x) : 32 + findLSB(set.y);
+    set &= set - uvec2(is_low, !is_low);
+    return first;
 }
+
+// Runs a statement for each `solid` of a set that is known when the shader is compiled.
+#define EACH_SOLID(set, statement) { \
+    uvec2 rest = set; \
+    for (int left = bitCount(set.x) + bitCount(set.y); left > 0; left--) { int solid = take_solid(rest); statement; } }
+
+// Likewise, but perhaps only for those that are near. A few are quicker unrolled than chosen.
+#if defined(CHOOSES_CASTERS) && SOLIDS > 3
+#define EACH_CASTER(set, near, statement) if (set != uvec2(0)) { \
+    uvec2 rest = uvec2(near[0], near[1]); \
+    do { int solid = take_solid(rest); statement; } while (rest != uvec2(0)); }
+#else
+#define EACH_CASTER(set, near, statement) EACH_SOLID(set, statement)
+#endif
 
 // The way from a point to the nearest of a box that shares a solid's middle and axes.
 vec3 way_to_box(Solid solid, vec3 half_size, vec3 point) {
@@ -36,8 +53,7 @@ float room_past_solid(Solid solid, vec3 point, vec3 normal) {
 
 float room_past_solids(vec3 point, vec3 normal, int skipped) {
     float open = 1.;
-    for (int i = 0; i < SOLIDS; i++)
-        if (casts(ROOM_CASTERS, i)) open *= max(float(i == skipped), room_past_solid(solids[i], point, normal));
+    EACH_CASTER(ROOM_CASTERS, near_room_casters, open *= max(float(solid == skipped), room_past_solid(solids[solid], point, normal)))
     return open;
 }
 
@@ -63,8 +79,8 @@ float past_solid(int lamp, int solid, vec3 point, vec3 toward, float distance, f
 // The share of a lamp, whose unit direction and distance are given, that their emerged parts leave.
 float past_solids(int lamp, vec3 point, vec3 toward, float distance, float spread, float softness, int skipped) {
     float open = 1.;
-    for (int i = 0; i < SOLIDS; i++)
-        if (casts(LAMP_CASTERS, i)) open *= max(float(i == skipped), past_solid(lamp, i, point, toward, distance, spread, softness));
+    EACH_CASTER(LAMP_CASTERS, near_lamp_casters,
+                open *= max(float(solid == skipped), past_solid(lamp, solid, point, toward, distance, spread, softness)))
     return open;
 }
 
@@ -77,8 +93,7 @@ float past_sunken_solid(int lamp, int solid, vec3 entry, vec3 through, float rea
 float past_sunken_solids(int lamp, vec3 entry, vec3 through, float reach, float spread, float softness) {
     float open = 1.;
 #if SUNKEN_LAMPS
-    for (int i = 0; i < SOLIDS; i++)
-        if (casts(LAMP_CASTERS, i)) open *= past_sunken_solid(lamp, i, entry, through, reach, spread, softness);
+    EACH_SOLID(LAMP_CASTERS, open *= past_sunken_solid(lamp, solid, entry, through, reach, spread, softness))
 #endif
     return open;
 }
