@@ -129,8 +129,13 @@ static Vector onto_surface(const Rod *rods, Vector point) {
 Shell *figure_build(Figure figure) {
     const Rod *rods = figures[figure];
     Net *net = memory_alloc(1, sizeof *net);
-    for (int node = 0; node < COUNT_OF(net->distances); node++)
-        net->distances[node] = distance_to(rods, node_position(node));
+    for (int node = 0; node < COUNT_OF(net->distances); node++) {
+        // Far from the surface only the sign counts, and a distance falls by under two cells in
+        // one.
+        double before = place_along(node, 0) ? net->distances[node - 1] : 0, cell = SIDE / CELLS;
+        net->distances[node] =
+            before > 4 * cell ? before - 2 * cell : distance_to(rods, node_position(node));
+    }
     for (int node = 0; node < COUNT_OF(net->distances); node++)
         for (int axis = 0; axis < 3; axis++)
             if (place_along(node, axis) < CELLS) cross_edge(net, node, axis);

@@ -178,8 +178,7 @@ bool scene_check_inputs(const Scene *scene, cJSON *checked, Error *error) {
     if (!world_has_unplanned_checks(&scene->world)) return true;
     WorldSettings world = scene->world;
     world.seed = 0; // which decides none of them
-    if (!is_new(checked,
-                memory_printf("world %s", hash_text(hash_bytes(0, &world, sizeof world)).text)))
+    if (!is_new(checked, memory_printf("world %s", hash_text(world_events_hash(&world)).text)))
         return true;
     WorldInputs inputs;
     bool ok =

@@ -1,6 +1,5 @@
 #include "scene/rehearsal.h"
 
-#include "base/hash.h"
 #include "base/memory.h"
 #include "scene/start.h"
 
@@ -33,7 +32,7 @@ void rehearsals_destroy(Rehearsals *rehearsals) {
 }
 
 static int find_run(Rehearsals *rehearsals, const WorldSettings *settings) {
-    uint64_t world = hash_bytes(0, settings, sizeof *settings);
+    uint64_t world = world_events_hash(settings);
     for (int i = rehearsals->count - 1; i >= 0; i--)
         if (rehearsals->runs[i].world == world) return i;
     rehearsals->runs = memory_resize(rehearsals->runs, rehearsals->count + 1, sizeof(Run));
@@ -46,7 +45,7 @@ static bool extend(Rehearsals *rehearsals, int index, const Scene *scene, Error 
     int steps = 1, count;
     if (!rehearsals->world || rehearsals->live != index) {
         world_destroy(rehearsals->world);
-        if (!(rehearsals->world = scene_start_world(scene, error))) return false;
+        if (!(rehearsals->world = scene_start_rehearsal(scene, error))) return false;
         rehearsals->live = index;
         steps = run->frames;
     }

@@ -164,11 +164,19 @@ void scene_free_inputs(WorldInputs *inputs) {
     for (int i = 0; i < MAX_PATHS; i++) free(inputs->recordings[i]);
 }
 
-World *scene_start_world(const Scene *scene, Error *error) {
+static World *start_with(World *(*create)(const WorldSettings *, const WorldInputs *, Error *),
+                         const Scene *scene, Error *error) {
     WorldInputs inputs;
-    World *world = scene_read_inputs(scene, &inputs, error)
-                       ? world_create(&scene->world, &inputs, error)
-                       : NULL;
+    World *world =
+        scene_read_inputs(scene, &inputs, error) ? create(&scene->world, &inputs, error) : NULL;
     scene_free_inputs(&inputs);
     return world;
+}
+
+World *scene_start_world(const Scene *scene, Error *error) {
+    return start_with(world_create, scene, error);
+}
+
+World *scene_start_rehearsal(const Scene *scene, Error *error) {
+    return start_with(world_create_for_events, scene, error);
 }

@@ -9,3 +9,4 @@ bool scene_read_inputs(const Scene *scene, WorldInputs *inputs, Error *error);
 void scene_free_inputs(WorldInputs *inputs);
 
 World *scene_start_world(const Scene *scene, Error *error);
+World *scene_start_rehearsal(const Scene *scene, Error *error); // as world_create_for_events

@@ -227,7 +227,9 @@ static bool build_basin(World *world, const float *bed_file, Error *error) {
                         "the walls and the bed leave no room for liquid below y = 0");
 }
 
-static bool start(World *world, const WorldInputs *inputs, bool only_checks, Error *error) {
+typedef enum { FOR_ALL, FOR_EVENTS, FOR_CHECKS } Purpose;
+
+static bool start(World *world, const WorldInputs *inputs, Purpose purpose, Error *error) {
     const WorldSettings *settings = &world->settings;
     const Layout *layout = &world->layout;
     size_t cells = (size_t)settings->dynamics.grid[0] * settings->dynamics.grid[1];
@@ -255,18 +257,20 @@ static bool start(World *world, const WorldInputs *inputs, bool only_checks, Err
         solver->start(block_at(world, layout->solver), &tuned, &from);
 
     Surroundings around = surroundings(world, &basin);
-    if (!body_set_start(block_at(world, layout->bodies), &around, inputs, error)) return false;
+    if (!body_set_start(block_at(world, layout->bodies), &around, inputs, purpose == FOR_ALL,
+                        error))
+        return false;
     body_set_dress(block_at(world, layout->bodies), settings, inputs,
                    block_at(world, layout->snapshot), layout->skins);
     advance_sources(world, &basin);
     follow(world, &basin, (int[2]){0});
     from.bodies = block_at(world, layout->bodies);
-    if (solver->touches_bodies && !only_checks)
+    if (solver->touches_bodies && purpose != FOR_CHECKS)
         solver->start(block_at(world, layout->solver), &tuned, &from);
     return true;
 }
 
-static World *create(const WorldSettings *settings, const WorldInputs *inputs, bool only_checks,
+static World *create(const WorldSettings *settings, const WorldInputs *inputs, Purpose purpose,
                      Error *error) {
     Layout layout;
     if (!layout_plan(settings, sizeof(World), &layout, error)) return NULL;
@@ -288,13 +292,28 @@ static World *create(const WorldSettings *settings, const WorldInputs *inputs, b
     world->layout = layout;
     world->settings = *settings;
     world->snapshot_step = -1;
-    if (start(world, inputs, only_checks, error)) return world;
+    if (start(world, inputs, purpose, error)) return world;
     free(world);
     return NULL;
 }
 
 World *world_create(const WorldSettings *settings, const WorldInputs *inputs, Error *error) {
-    return create(settings, inputs, false, error);
+    return create(settings, inputs, FOR_ALL, error);
+}
+
+World *world_create_for_events(const WorldSettings *settings, const WorldInputs *inputs,
+                               Error *error) {
+    return create(settings, inputs, FOR_EVENTS, error);
+}
+
+uint64_t world_events_hash(const WorldSettings *settings) {
+    WorldSettings plain;
+    memcpy(&plain, settings, sizeof plain);
+    for (BodySettings *body = plain.bodies; body < plain.bodies + plain.body_count; body++) {
+        body->cartoon = false;
+        memset(&body->style, 0, sizeof body->style);
+    }
+    return hash_bytes(0, &plain, sizeof plain);
 }
 
 // Nothing is refused while a stream leads in or particles settle, which may take minutes.
@@ -302,7 +321,7 @@ bool world_check(const WorldSettings *settings, const WorldInputs *inputs, Error
     WorldSettings brief = *settings;
     brief.flow.inflow.auto_lead_in = false;
     brief.flow.inflow.lead_in = 0;
-    World *world = create(&brief, inputs, true, error);
+    World *world = create(&brief, inputs, FOR_CHECKS, error);
     world_destroy(world);
     return world != NULL;
 }

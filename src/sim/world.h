@@ -27,6 +27,14 @@ bool world_has_unplanned_checks(const WorldSettings *settings);
 World *world_create(const WorldSettings *settings, const WorldInputs *inputs, Error *error);
 void world_destroy(World *world);
 
+// Likewise, for its events alone. It is quicker, as soft bodies take their paths but have no
+// shapes.
+World *world_create_for_events(const WorldSettings *settings, const WorldInputs *inputs,
+                               Error *error);
+
+// Worlds with the same hash have the same events, and world_check says the same of them.
+uint64_t world_events_hash(const WorldSettings *settings);
+
 // Whether world_create would succeed, in less time.
 bool world_check(const WorldSettings *settings, const WorldInputs *inputs, Error *error);
 

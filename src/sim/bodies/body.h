@@ -111,6 +111,7 @@ typedef struct {
     Dent dents[MAX_DENTS];
 
     // If it is soft.
+    bool has_flesh;  // as body_set_start was told
     ptrdiff_t flesh; // bytes from the body
     double modulus;  // with which it yields; 0 if it is rigid
     int64_t stage;   // the flesh's next

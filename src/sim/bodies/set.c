@@ -115,7 +115,7 @@ static void place(BodySet *set, int index, const Surroundings *around, double ti
     coupling_feel(body, around, time, 0);
     show(body, &pose, around, time);
     Instant now = instant_at(set, around, time);
-    if (body->modulus > 0) softness_release(&now, index);
+    if (body->has_flesh) softness_release(&now, index);
 }
 
 static bool create_body(Body *body, const BodySettings *own, const Shell *mesh,
@@ -142,11 +142,12 @@ static bool create_body(Body *body, const BodySettings *own, const Shell *mesh,
 }
 
 bool body_set_start(void *state, const Surroundings *around, const WorldInputs *inputs,
-                    Error *error) {
+                    bool has_flesh, Error *error) {
     const WorldSettings *settings = around->settings;
     BodySet *set = state;
     lay_out(set, settings);
     for (int i = 0; i < settings->body_count; i++) {
+        set->bodies[i].has_flesh = has_flesh && settings->bodies[i].soft;
         if (!create_body(&set->bodies[i], &settings->bodies[i], inputs->meshes[i], around, error))
             return false;
         if (!settings->bodies[i].dropped) place(set, i, around, 0);
@@ -161,8 +162,9 @@ void body_set_dress(void *state, const WorldSettings *settings, const WorldInput
         if (!has_skin(own)) continue;
         snapshot->skin_offsets[i] = (uint32_t)block_reserve(&offset, 1, sizeof(Skin));
         Skin *skin = block_at(snapshot, snapshot->skin_offsets[i]);
+        Body *body = body_set_at(state, i);
         if (own->soft) {
-            flesh_dress(flesh_of(&((BodySet *)state)->bodies[i]), skin);
+            if (body->has_flesh) flesh_dress(flesh_of(body), skin);
             skin->nodes_offset =
                 (uint32_t)block_reserve(&offset, flesh_most_nodes(own), sizeof(float[3]));
             continue;
@@ -178,7 +180,7 @@ void body_set_show(void *state, const Surroundings *around, Snapshot *snapshot) 
     BodySet *set = state;
     Instant now = instant_at(set, around, set->time);
     for (int i = 0; i < around->settings->body_count; i++)
-        if (set->bodies[i].modulus > 0)
+        if (set->bodies[i].has_flesh)
             softness_show(&now, i, snapshot, block_at(snapshot, snapshot->skin_offsets[i]));
 }
 
@@ -250,7 +252,7 @@ static void run_with_flesh(BodySet *set, const Surroundings *around, double time
         int soonest = -1;
         double stop = INFINITY;
         for (int i = 0; i < settings->body_count; i++) {
-            if (set->bodies[i].modulus == 0) continue;
+            if (!set->bodies[i].has_flesh) continue;
             double due = softness_due(&set->bodies[i], settings, &settings->bodies[i]);
             if (due < stop) stop = due, soonest = i;
         }

@@ -30,8 +30,9 @@ typedef struct {
 bool body_set_plan(const WorldSettings *settings, BodySetPlan *plan, Error *error);
 
 // The world then advances them to time 0, and discards the disturbances.
+// Without `has_flesh`, soft bodies take the same paths, and their skins stay empty.
 bool body_set_start(void *state, const Surroundings *around, const WorldInputs *inputs,
-                    Error *error);
+                    bool has_flesh, Error *error);
 
 // Fills the plan's skins, which lie in a row `offset` bytes into the snapshot.
 void body_set_dress(void *state, const WorldSettings *settings, const WorldInputs *inputs,

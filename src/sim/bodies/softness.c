@@ -83,6 +83,7 @@ bool softness_create(Body *body, const WorldSettings *settings, const BodySettin
     // A box's sides are free to bulge, and a ball's contact is held by the rest of it.
     body->modulus =
         own->softness.young / (own->shape == SHAPE_BOX ? 1 : 1 - squared(own->softness.poisson));
+    if (!body->has_flesh && !own->softness.pinned) return true; // a pin still has to be checked
     if (flesh_build(flesh_of(body), own, form_of(body), mesh, steps_per_second(settings, own)))
         return true;
     Vector low = minus(form_of(body)->middle, form_of(body)->half),

@@ -13,8 +13,9 @@ static const double SPAN = 1.1371;
 typedef struct {
     double square; // of the distance to `nearest`
     Vector nearest;
-    int face;      // 1 + the one that holds `nearest`, or 0
-    int crossings; // into the solid less out of it, since the node before along x
+    int face;        // 1 + the one that holds `nearest`, or 0
+    int crossings;   // into the solid less out of it, since the node before along x
+    int tried[2][3]; // the face last offered by each neighbour
 } Node;
 
 typedef struct {
@@ -61,8 +62,10 @@ static void offer(const Survey *survey, int index, int face) {
     Vector corners[3], place = node_place(survey, index);
     shell_corners(survey->mesh, face - 1, corners);
     Vector nearest = nearest_on_triangle(corners, place), away = minus(place, nearest);
-    if (!node->face || dot(away, away) < node->square)
-        *node = (Node){dot(away, away), nearest, face, node->crossings};
+    if (node->face && !(dot(away, away) < node->square)) return;
+    node->square = dot(away, away);
+    node->nearest = nearest;
+    node->face = face;
 }
 
 // Which way an edge passes the x axis. An edge that meets it counts for one of its two faces.
@@ -105,14 +108,23 @@ static void add_face(const Survey *survey, int face) {
         }
 }
 
+// A face that has lost at a node would lose again.
+static void offer_once(const Survey *survey, int index, int face, int *slot) {
+    const Node *node = &survey->nodes[index];
+    for (int i = 0; i < 6; i++)
+        if (node->tried[i / 3][i % 3] == face) return;
+    offer(survey, index, *slot = face);
+}
+
 // Every node tries the faces that its neighbours found.
 static void spread(const Survey *survey) {
     for (int sweep = 0; sweep < 4; sweep++) {
         int way = sweep % 2 ? -1 : 1;
         for (int i = way > 0 ? 0 : NODE_COUNT - 1; i >= 0 && i < NODE_COUNT; i += way)
-            for (int stride = 1; stride < NODE_COUNT; stride *= NODES)
+            for (int axis = 0, stride = 1; axis < 3; axis++, stride *= NODES)
                 if (i / stride % NODES != (way > 0 ? 0 : NODES - 1))
-                    offer(survey, i, survey->nodes[i - way * stride].face);
+                    offer_once(survey, i, survey->nodes[i - way * stride].face,
+                               &survey->nodes[i].tried[sweep % 2][axis]);
     }
 }
 
