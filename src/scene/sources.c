@@ -4,6 +4,7 @@
 #include "scene/factors.h"
 #include "scene/parts.h"
 #include "scene/slug.h"
+#include "scene/softening.h"
 #include "scene/spelling.h"
 #include "scene/viewport_patches.h"
 
@@ -174,7 +175,8 @@ bool sources_read(Sources *sources, const DesignRequest *request, Error *error) 
     for (int i = 0; i < request->set_count; i++)
         if (!read_set(sources, request->sets[i], source->folder, error)) return false;
     return factors_read(sources, error) && viewports_read(sources, error) &&
-           patches_finish(sources->patches, error) && factors_check_overlap(sources, error);
+           patches_finish(sources->patches, error) && factors_check_overlap(sources, error) &&
+           softening_add(sources, error);
 }
 
 void sources_release(Sources *sources) {

@@ -7,6 +7,9 @@
 static const double CORE = 0.1;
 static const double BULGE = 0.5; // how far a soft body claims room beyond itself, likewise
 
+enum { MOST_STEPS = 8 };
+static const double GRAZE = 0.02; // of its length, within which a ray has met a container
+
 // A box is taken to go on behind the sides that face the viewpoint. Otherwise a node that a step
 // takes past the middle of a thin board would be pushed out at the back.
 static Clearance facing_box_clearance(const Form *box, Vector viewpoint, Vector point) {
@@ -41,14 +44,29 @@ static Clearance body_clearance(const Vicinity *vicinity, const Barrier *barrier
     return near;
 }
 
+// A wall is thin, so a node may have passed it. It is therefore sought from the body's centre.
+static Clearance container_clearance(const Barrier *barrier, Vector center, Vector place) {
+    Vector way = direction_of(minus(place, center));
+    double length = magnitude(minus(place, center)), gone = 0;
+    ContainerWall wall = WIDE_CALL(container_wall)(barrier->hollow, &barrier->motion, center);
+    for (int step = 0; step < MOST_STEPS && gone < length && wall.distance > GRAZE * length;
+         step++) {
+        gone = lesser(gone + wall.distance - GRAZE * length / 2, length);
+        wall = WIDE_CALL(container_wall)(barrier->hollow, &barrier->motion,
+                                         plus_scaled(center, way, gone));
+    }
+    return (Clearance){wall.distance + (length - gone) * dot(way, wall.normal), wall.normal};
+}
+
 static Clearance clearance_of(const void *context, int index, Vector own) {
     const Vicinity *vicinity = context;
     const Barrier *barrier = &vicinity->items[index];
     const Basin *basin = vicinity->now->around->basin;
     Vector place = plus(vicinity->pose.position, matrix_apply(&vicinity->axes, own));
-    Clearance near = barrier->other == HIT_FLOOR  ? ground_clearance(basin, place, place)
-                     : barrier->other == HIT_WALL ? wall_clearance(basin->pool, place)
-                                                  : body_clearance(vicinity, barrier, own, place);
+    Clearance near = barrier->hollow ? container_clearance(barrier, vicinity->pose.position, place)
+                     : barrier->other == HIT_FLOOR ? ground_clearance(basin, place, place)
+                     : barrier->other == HIT_WALL  ? wall_clearance(basin->pool, place)
+                                                   : body_clearance(vicinity, barrier, own, place);
     return (Clearance){near.distance, matrix_undo(&vicinity->axes, near.normal)};
 }
 
@@ -81,7 +99,7 @@ static void consider_body(Vicinity *vicinity, int index, int which, double reach
     Vector apart = minus(vicinity->pose.position, pose.position);
     if (magnitude(apart) > reach + form_of(other)->reach) return;
     Barrier *barrier = &vicinity->items[vicinity->barriers.count];
-    *barrier = (Barrier){which, pose, axes_of(form_of(other), pose.rotation),
+    *barrier = (Barrier){which, .pose = pose, .axes = axes_of(form_of(other), pose.rotation),
                          .share = dent_share(body, other)};
     barrier->viewpoint = matrix_undo(&barrier->axes, apart);
     if (form_clearance(form_of(other), barrier->viewpoint).distance >
@@ -104,7 +122,14 @@ void vicinity_survey(Vicinity *vicinity, const Instant *now, int index, double r
     for (int other = 0; other < settings->body_count; other++)
         consider_body(vicinity, index, other, reach);
     for (int other = HIT_WALL; other <= HIT_FLOOR; other++) {
-        vicinity->items[vicinity->barriers.count].other = other;
+        vicinity->items[vicinity->barriers.count] = (Barrier){.other = other};
+        consider(vicinity, index, reach);
+    }
+    const ContainerSet *containers = now->around->containers;
+    for (int i = 0; i < containers->count; i++) {
+        vicinity->items[vicinity->barriers.count] =
+            (Barrier){HIT_WALL, .hollow = &containers->items[i].hollow,
+                      .motion = container_motion(&containers->items[i], now->time)};
         consider(vicinity, index, reach);
     }
 }

@@ -2,10 +2,15 @@
 #pragma once
 
 #include "sim/bodies/softness.h"
+#include "sim/containers/set.h"
 #include "sim/soft/flesh.h"
 
+enum { MOST_BARRIERS = MAX_BODIES + MAX_CONTAINERS + 2 };
+
 typedef struct {
-    int other; // as in Event
+    int other;            // as in Event
+    const Hollow *hollow; // of a container, which counts as a wall; or NULL
+    ContainerMotion motion;
     // Of a body.
     Pose pose;
     Matrix axes;
@@ -19,9 +24,9 @@ typedef struct {
     const Body *body;
     Pose pose;
     Matrix axes;
-    Barrier items[MAX_BODIES + 2];
-    Vector grips[MAX_BODIES + 2];
-    double sags[MAX_BODIES + 2];
+    Barrier items[MOST_BARRIERS];
+    Vector grips[MOST_BARRIERS];
+    double sags[MOST_BARRIERS];
 } Vicinity;
 
 // Lists all within `reach` of the body's centre.

@@ -74,6 +74,7 @@ typedef struct {
 
     // In the latest tick.
     bool is_in_use;
+    bool is_propped;      // the lower of two free bodies lies on something
     double overlap, pull; // of the shapes at rest; their acceleration towards each other
     double stride, frequency;
     double push; // less what brakes the holder

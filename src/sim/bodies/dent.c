@@ -3,6 +3,7 @@
 // As shares of the way from a body's centre to its surface.
 static const double DEEPEST = 0.5, DEEPEST_FLAT = 0.35, DEEPEST_SQUEEZED = 0.8, SQUEEZE = 0.03;
 static const double SAME_SIDE = 0.8;      // a cosine between normals
+static const double LEAST_UPWARD = 0.3;   // of a normal, for one body to lie on another
 static const double SETTLING = 0.2;       // the damping ratio of a body that sags
 static const double FASTEST = 0.1 / TICK; // radians a second
 static const double ROLLING_FRICTION =
@@ -24,6 +25,7 @@ static Sides sides_of(Body *bodies, int first, const Dent *dent) {
     Body *a = &bodies[first], *b = dent->other < 0 ? NULL : &bodies[dent->other];
     Sides sides = {{a, b}, .mass = a->mass, .restitution = a->restitution};
     if (b && b->rank == a->rank) sides.mass = a->mass * b->mass / (a->mass + b->mass);
+    if (b && dent->is_propped) sides.mass = dent->normal.y > 0 ? a->mass : b->mass;
     if (b && b->rank != RANK_GUIDED) sides.restitution = lesser(a->restitution, b->restitution);
     for (int side = 0; side < 2; side++) {
         const Body *body = sides.bodies[side];
@@ -73,6 +75,19 @@ void dents_end(Body *body) {
     for (int i = 0; i < kept; i++) body->dents[i].is_in_use = false;
 }
 
+// Two free bodies fall alike, and so feel no pull together. If the lower lies on something, the
+// upper one's weight presses them.
+static double pull_of(const Contact *contact, const Body *bodies, Dent *dent) {
+    double pull = greater(-contact->acceleration, 0);
+    int top = contact->normal.y < 0;
+    if (dent->other < 0 || fabs(contact->normal.y) < LEAST_UPWARD) return pull;
+    const Body *upper = &bodies[contact->bodies[top]], *lower = &bodies[contact->bodies[!top]];
+    if (!dent->is_bouncing)
+        dent->is_propped = upper->rank == lower->rank && lower->airborne_ticks == 0;
+    double gain = dot(minus(upper->next.linear, upper->twist.linear), contact->normal) / TICK;
+    return dent->is_propped ? greater(pull, top ? gain : -gain) : pull;
+}
+
 void dent_join(Contact *contact, Body *bodies) {
     Body *body = &bodies[contact->bodies[0]];
     int other = contact_other(contact);
@@ -86,7 +101,7 @@ void dent_join(Contact *contact, Body *bodies) {
     if (!dent->is_in_use || -contact->gap > dent->overlap) {
         dent->overlap = -contact->gap;
         dent->normal = contact->normal;
-        dent->pull = greater(-contact->acceleration, 0);
+        dent->pull = pull_of(contact, bodies, dent);
     }
     dent->is_in_use = true;
     contact->gap += dent->depth;

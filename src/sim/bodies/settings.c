@@ -115,7 +115,7 @@ const Setting body_settings[] = {
     {"soft", SETTING_GROUP, 0, offsetof(BodySettings, softness), "null", .members = soft_settings,
      .flag_offset = offsetof(BodySettings, soft), .help = "Makes it an elastic solid, which yields, wobbles and sags."},
     {"cartoon", SETTING_BOOL, 0, offsetof(BodySettings, cartoon), "false",
-     .help = "Stretches a soft object along its velocity and squashes it in collisions. Its flight stays the same."},
+     .help = "Stretches it along its velocity and squashes it in collisions. Its flight stays the same. Unless soft is given, it is made soft in every condition."},
     {"style", SETTING_GROUP, 0, offsetof(BodySettings, style), .members = style_settings,
      .help = "How far cartoon goes."},
     {"followed", SETTING_BOOL, 0, offsetof(BodySettings, followed), "false",

@@ -162,6 +162,22 @@ static void set_material(Flesh *flesh, const BodySettings *body, const Form *for
                         (flesh->shear + flesh->lame) * (body->cartoon ? 1e-7 : 1e-13));
 }
 
+// The cells' means leave 1/n^2 out of the stiffness of a beam of n layers. The tetrahedra's
+// differences from them add share^2 (BENDING + SHEARING aspect^2) times as much; these two were
+// measured on beams of two layers. This share makes them cancel, in the direction that bends most.
+static float own_share_of(const Lattice *lattice) {
+    static const double BENDING = 2.8, SHEARING = 1.13;
+    static const double LEAST = 0.15; // below which a cell would crumple
+    Vector cell = lattice_cell_size(lattice), half = lattice->form->half;
+    int along = 0, across = 0;
+    for (int axis = 1; axis < 3; axis++) {
+        if (half.at[axis] > half.at[along]) along = axis;
+        if (half.at[axis] < half.at[across]) across = axis;
+    }
+    double aspect = cell.at[along] / cell.at[across];
+    return (float)greater(1 / sqrt(BENDING + SHEARING * squared(aspect)), LEAST);
+}
+
 bool flesh_build(Flesh *flesh, const BodySettings *body, const Form *form, const Shell *mesh,
                  int steps_per_second) {
     Shell *hide = hide_create(body, mesh);
@@ -170,6 +186,7 @@ bool flesh_build(Flesh *flesh, const BodySettings *body, const Form *form, const
                      .counts = {lattice.node_count, lattice.cell_count, hide->vertex_count},
                      .stride = padded(lattice.node_count),
                      .is_pinned = body->softness.pinned,
+                     .own_share = own_share_of(&lattice),
                      .density = body->density,
                      .length = form->reach,
                      .radius = form_radius(form),

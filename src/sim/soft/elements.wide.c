@@ -4,10 +4,6 @@
 #include "math/wide.h"
 #include "sim/soft/tissue.h"
 
-// What a tetrahedron keeps of its difference from the mean. With this share, what the differences
-// add to a beam's stiffness makes up for what the means leave out.
-static const float OWN_SHARE = 0.45f;
-
 static const float SLACK = 0.01f; // a strain that is not yet taut
 
 // The first only guides an element that is crushed to nothing. The second overrules its shape.
@@ -121,12 +117,13 @@ WIDE_INLINE Tensor differentiate(const Batch *batch, int lane, Corners values, T
 
 // Turns gradients into strains in the elements' own frames. With `unstrain` they are whole
 // deformations, which set the rotations. Returns the cell's dilation.
-WIDE_INLINE Wide strain(Batch *batch, int lane, Tensor mean, const Tensor *unstrain, float leaning,
-                        Tensor *tensors) {
+WIDE_INLINE Wide strain(const Flesh *flesh, Batch *batch, int lane, Tensor mean,
+                        const Tensor *unstrain, Tensor *tensors) {
+    float own_share = flesh->own_share, leaning = flesh->is_unfolding ? UNFOLDING : LEANING;
     Wide dilation = {0};
-    Tensor common = plus_share(unstrain ? *unstrain : (Tensor){0}, mean, wide_splat(1 - OWN_SHARE));
+    Tensor common = plus_share(unstrain ? *unstrain : (Tensor){0}, mean, wide_splat(1 - own_share));
     for (int t = 0; t < CELL_TETRAHEDRA; t++) {
-        Tensor gradient = plus_share(common, tensors[t], wide_splat(OWN_SHARE));
+        Tensor gradient = plus_share(common, tensors[t], wide_splat(own_share));
         float *rotation = &batch->rotations[t][0][0][lane];
         if (unstrain) find_rotation(gradient, leaning, rotation);
         Tensor own = times(transposed(load_tensor(rotation)), gradient);
@@ -193,10 +190,10 @@ WIDE_INLINE Tensor stress(const Batch *batch, int lane, Wide pressure, Tensor *t
 
 // The transpose of all that led to the strains.
 WIDE_INLINE void integrate(const Batch *batch, int lane, Tensor mean, const Tensor *tensors,
-                           float modulus, Corners forces) {
+                           float modulus, float own_share, Corners forces) {
     Wide sums[CELL_CORNERS][3] = {0},
-         scale = modulus * OWN_SHARE * wide_load(&batch->volumes[lane]);
-    Tensor common = plus_share((Tensor){0}, mean, wide_splat(1 / OWN_SHARE - 1));
+         scale = modulus * own_share * wide_load(&batch->volumes[lane]);
+    Tensor common = plus_share((Tensor){0}, mean, wide_splat(1 / own_share - 1));
     for (int t = 0; t < CELL_TETRAHEDRA; t++) {
         const int *path = tetrahedron_paths[t];
         Tensor pulls = times(plus_share(common, tensors[t], wide_splat(1)),
@@ -235,8 +232,7 @@ WIDE_INLINE double sweep(const Tissue *tissue, const float *field, const Tensor 
                 store_tensor(&batch->gradients[t][0][0][lane],
                              times(load_tensor(&batch->rest_gradients[t][0][0][lane]), *unstrain));
             Tensor mean = differentiate(batch, lane, values, tensors);
-            Wide dilation = strain(batch, lane, mean, unstrain,
-                                   flesh->is_unfolding ? UNFOLDING : LEANING, tensors);
+            Wide dilation = strain(flesh, batch, lane, mean, unstrain, tensors);
             if (unstrain) {
                 tissue->flesh->has_inverted |= has_inverted(tensors);
                 Wide squares = find_tautness(batch, lane, bulk * dilation, tensors) +
@@ -245,7 +241,7 @@ WIDE_INLINE double sweep(const Tissue *tissue, const float *field, const Tensor 
                            wide_load(energies + lane) + wide_load(&batch->volumes[lane]) * squares);
             }
             mean = stress(batch, lane, bulk * dilation, tensors);
-            integrate(batch, lane, mean, tensors, modulus, values);
+            integrate(batch, lane, mean, tensors, modulus, flesh->own_share, values);
         }
         for (int corner = 0; corner < CELL_CORNERS; corner++) EACH(lane, BATCH) {
                 float *to = sum + batch->corners[corner][lane];

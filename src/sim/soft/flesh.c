@@ -63,7 +63,6 @@ static void add_inertial_loads(const Tissue *tissue, const Influences *influence
                     squared(flesh->length) / (2 * flesh->shear);
     Vector spin = scaled(influences->spin, 1 / sqrt(sqrt(1 + squared(strain))));
     for (int i = 0; i < tissue->flesh->counts.nodes; i++) {
-
         Vector arm = field_at(tissue, tissue->levers, i);
         Vector whirl = plus(cross(spin, cross(spin, arm)), cross(influences->spin_rate, arm));
         field_add(tissue, tissue->load, i,

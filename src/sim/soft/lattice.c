@@ -124,7 +124,7 @@ static void connect(const int sides[3], double *fills) {
         if (fills[i] == 0 || reached[i]) continue;
         for (Site cell = site_at(sides, i); !reached[site_index(sides, cell)];) {
             fills[site_index(sides, cell)] = 1;
- int far = 0;
+            int far = 0;
             for (int axis = 1; axis < 3; axis++)
                 if (abs(goal.at[axis] - cell.at[axis]) > abs(goal.at[far] - cell.at[far]))
                     far = axis;

@@ -50,6 +50,7 @@ struct Flesh {
     bool has_inverted, is_unfolding; // an element; the whole, as a linear solid that has no folds
     double inverted_seconds;
     float shear, lame;
+    float own_share;      // what a tetrahedron keeps of its difference from its cell's mean
     float fastest;        // speed that a node carries on to the next stage
     float viscosity;      // as a share of the stiffness, over a stage
     double stage_seconds; // over which each stage is implicit

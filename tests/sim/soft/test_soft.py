@@ -57,6 +57,23 @@ def test_jelly_sags_onto_a_flat_side_and_comes_to_rest(tmp_path):
         assert nodes[..., 1].min() > FLOOR - 1e-3 and np.abs(nodes[-1] - nodes[-2]).max() < 2e-5
 
 
+@pytest.mark.parametrize("size, poisson, tetrahedra", [([1, 0.04, 0.12], 0.45, 300), ([1, 0.05, 0.05], 0, 1300)])
+def test_beams_sag_as_theory_says_whatever_the_shape_of_their_cells(tmp_path, size, poisson, tetrahedra):
+    soft = {"poisson": poisson, "damping": 60, "steps_per_second": 30, "pin": {"max": [-0.5, 1, 1]}}
+    beam = jelly(5e8, tetrahedra, shape="box", size=size, position=[0, 0.2, 0], soft=soft)
+    nodes = dry_trace(tmp_path, {"beam": beam}, 0.6, fps=10)[0]["beam.nodes"]
+    sag = 0.2 - nodes[-1, nodes[0, :, 0] > 0.4999, 1].mean()
+    assert sag == pytest.approx(1.5 * 1000 * GRAVITY / (5e8 * size[1] ** 2), rel=0.05)
+
+
+@pytest.mark.parametrize("young", [8e3, 3e4])
+def test_a_ball_on_a_jelly_comes_to_rest_against_it(tmp_path, young):
+    block = jelly(young, 48, shape="box", size=[0.06, 0.05, 0.06], position=[0, FLOOR + 0.025, 0])
+    arrays, _ = dry_trace(tmp_path, {"block": block, "ball": jelly(young, 48, radius=0.018, position=[0, 0.05, 0])}, 2, fps=30)
+    heights = arrays["ball"][-15:, 1]
+    assert np.ptp(heights) < 1e-4 and FLOOR + 0.05 < heights[-1] < FLOOR + 0.05 + 0.018
+
+
 def test_a_ball_that_a_press_has_crushed_recovers(tmp_path):
     heights = [[0, 0.02], [0.3, -0.055], [0.5, -0.055], [0.8, 0.05]]
     press = {"shape": "box", "size": [0.4, 0.01, 0.4], "path": {"points": [[time, 0, y, 0] for time, y in heights]}}
@@ -82,6 +99,24 @@ def test_bounces_and_apexes_off_a_ramp_and_a_moving_board(tmp_path):
         assert np.sqrt(speed**2 + 2 * GRAVITY * normal[1] * gap) == pytest.approx(0.6 * arrival, rel=0.002)
         assert apex["position"][1] == pytest.approx(arrays[name][50:, 1].max(), abs=1e-4)
     assert np.array_equal(arrays["plain"][50:, :2], arrays["cartoon"][50:, :2])
+
+
+def test_cartoon_alone_makes_both_levels_of_its_factor_soft(tmp_path):
+    ball = {"radius": 0.02, "restitution": 0.8, "position": [-0.1, 0.1, 0], "velocity": [0.2, 0, 0]}
+    engine = {"plain": {}, "cartoon": {"objects": {"ball": {"cartoon": True}}}}
+    scene = {"duration": 0.3, "dynamics": "none", "objects": {"ball": ball}, "factors": {"engine": engine}}
+    run("simulate", write_scene(tmp_path, scene), "-o", tmp_path / "out")
+    cartoon, plain = (np.load(path) for path in sorted(tmp_path.glob("out/**/ball.nodes.npy")))
+    assert np.ptp(plain[10, :, 1]) == pytest.approx(0.04, rel=0.01) and np.ptp(cartoon[10, :, 1]) > 0.055
+    cartoon, plain = (np.load(path) for path in sorted(tmp_path.glob("out/**/ball.npy")))
+    assert np.array_equal(cartoon[-1], plain[-1]) and plain[-1, 1] > plain[-2, 1]
+
+
+def test_it_flattens_on_the_thin_floor_of_a_container(tmp_path):
+    tray = {"shape": "box", "wall": 0.002, "position": [0, -0.05, 0]}
+    scene = {"dynamics": "particle_volume", "initial": {"dry": True}, "containers": {"tray": tray}, "pool": {"size": [0.4, 0.4]}}
+    arrays, _ = dry_trace(tmp_path, {"ball": jelly(5e3, 400, radius=0.025, position=[0, 0, 0])}, 0.3, **scene)
+    assert arrays["ball"][:, 1].min() - 0.025 < -0.055 and arrays["ball.nodes"][..., 1].min() == pytest.approx(-0.05 + tray["wall"], abs=5e-4)
 
 
 def test_only_the_chosen_collisions_squash(tmp_path):
@@ -134,7 +169,7 @@ OPEN = cuboid([1, 1, 1])[0], cuboid([1, 1, 1])[1][:7]
 @pytest.mark.parametrize(
     "body, words",
     [
-        ({"cartoon": True}, ["objects.it.cartoon", "soft"]),
+        ({"cartoon": True, "soft": None}, ["objects.it.cartoon", "soft"]),
         ({"soft": {"pin": {"min": [1, 1, 1]}}}, ["objects.it.soft.pin", "no node"]),
         ({"soft": {"pin": {}}, "drop": {}}, ["objects.it.soft.pin", "drop"]),
         ({"soft": {}, "cartoon": True, "style": {"squash": ["flor"]}}, ["objects.it.style.squash", "flor"]),
