@@ -102,7 +102,7 @@ static int add_nodes(const Tissue *tissue, const Lattice *lattice, const Softnes
         Vector place = lattice->places[i];
         field_set(tissue, tissue->rest, i, place);
         tissue->looseness[i] = is_held(softness, place, slack) ? 0 : 1;
-        held += !tissue->looseness[i];
+        held += tissue->looseness[i] == 0;
         flesh->mass += tissue->masses[i];
         flesh->center = plus_scaled(flesh->center, place, tissue->masses[i]);
         outermost = greater(outermost, form_clearance(lattice->form, place).distance);

@@ -22,7 +22,8 @@ void touches_follow(const Tissue *tissue) {
 
 static void add_touch(const Tissue *tissue, const Probe *probe, int barrier, Clearance near) {
     Flesh *flesh = tissue->flesh;
-    if (flesh->touch_count == TOUCHES_A_NODE * flesh->room.nodes || !tissue->looseness[probe->node])
+    if (flesh->touch_count == TOUCHES_A_NODE * flesh->room.nodes ||
+        tissue->looseness[probe->node] == 0)
         return;
     Touch *touch = &tissue->touches[flesh->touch_count++];
     *touch = (Touch){probe->node, barrier, .gap = (float)near.distance,
