@@ -33,7 +33,7 @@ def radii_and_rms(trace):
 def test_every_solver_gets_the_ring_of_spectral(tmp_path):
     exact, record = matched(tmp_path / "spectral", "spectral")
     assert record["unused"] == ["dynamics.matched"] and "matched_dynamics" not in record
-    solvers = set(solvers_that_accept(tmp_path, {**SCENE, "rain": {}})) - {"spectral"}
+    solvers = set(solvers_that_accept(tmp_path, {**SCENE, "rain": {}})) - {"spectral", "hybrid"}  # which refuses to be matched
     assert {"iwave", "wave_particles", "wave_equation", "shallow_water", "pipes"} <= solvers
     for solver in solvers:
         trace, record = matched(tmp_path / solver, solver)

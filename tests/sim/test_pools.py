@@ -138,7 +138,7 @@ def test_rain_falls_evenly_at_its_rate_and_adds_no_volume(tmp_path):
 @pytest.mark.full_size
 def test_a_shaped_pool_in_the_rain_keeps_its_volume_and_gains_no_energy(tmp_path):
     pool = SHAPES["round with a post"]
-    scene = {"duration": 40, "pool": {**pool, "size": [0.3, 0.3]}, "dynamics": {"grid": [24, 24], "damping": 1}}
+    scene = {"duration": 40, "pool": {**pool, "size": [0.3, 0.3]}, "dynamics": {"grid": [24, 24], "damping": 1, "hybrid": {"particles": 150}}}
     scene |= {"objects": ball([-0.04, 0], height=3, first=0.25, every=2), "rain": {}, "output": {"fps": 1}}
     solvers = solvers_that_accept(tmp_path, scene)
     assert {"iwave", "wave_particles"} <= set(solvers)

@@ -124,7 +124,7 @@ def test_ambient_waves_add_to_every_solver(tmp_path, ambient):
         return heights(simulate(tmp_path / f"{solver} {under}", {**scene, "objects": objects, "dynamics": dynamics}))
 
     alone = trace(ambient, objects={})
-    for solver in set(solvers_that_accept(tmp_path, scene)) - {ambient, "none"}:
+    for solver in set(solvers_that_accept(tmp_path, scene | {"dynamics": {"ambient": ambient, "grid": [48, 40]}})) - {"none"}:
         assert np.abs(trace(solver, ambient) - trace(solver) - alone).max() < 1e-7, solver
 
 

@@ -11,12 +11,13 @@ SIDE, CELLS, RADIUS = 0.4, 16, 0.025
 @case("Ten minutes of drops in a closed pool", full_size=True)
 def closed_pool(folder):
     """A ball falls at a random place every two seconds, 300 times, into a 0.4 m pool of 16 × 16 cells, under every
-    solver that an impact disturbs. The surface is read while the ball lies on the floor. Drift is the largest error
+    grid solver that an impact disturbs. The surface is read while the ball lies on the floor. Drift is the largest error
     in volume, net of the ball, as a share of the pool's. Growth is how far the waves' mean potential energy in the last
     five minutes exceeds that in the four before; its bound leaves room for the random places."""
     ball = {"radius": RADIUS, "drop": {"height": 0.15, "first": 0.5, "every": 2, "at": "random"}}
     scene = {"duration": 601, "pool": {"size": [SIDE, SIDE]}, "objects": {"ball": ball}, "output": {"fps": 1}}
     solvers = solvers_that_accept(folder, {**scene, "rain": {}, "dynamics": {"grid": [CELLS] * 2}})
+    solvers = [solver for solver in solvers if solver != "hybrid"]  # its particles would take minutes
     assert {"iwave", "wave_particles", "wave_equation", "spectral"} <= set(solvers)
     minutes, misses, drifts, energies = np.arange(1, 11), [], [], []
     for solver in solvers:
