@@ -118,6 +118,12 @@ Exits exits_of(vec4 thickness, vec4 normal_bits, vec4 weights, float beyond, vec
     return Exits(thickness, normal_bits, gap, openness, bending * bending, exp(-mean * absorption));
 }
 
+// Of a pixel of the picture so far. Any liquid in it has been toned, and is about to be again.
+vec3 light_behind(vec4 code) {
+    vec3 light = from_srgb(code.rgb);
+    return mix(untoned(light), light, code.a);
+}
+
 // An opaque container lies `room` beyond the facet.
 vec3 lens_light(Facet facet, Patch around, vec3 ray, Exits exits, int index, vec2 pixel, float room) {
     vec3 inward = peeled_normal(exits.normal_bits[index]);
@@ -138,9 +144,9 @@ vec3 lens_light(Facet facet, Patch around, vec3 ray, Exits exits, int index, vec
     float found = unfiltered(cover, place).x;
     bool is_ghost = found * (dot(way, view_forward()) - .5 * thickness) > 1.01, is_met = room < exits.thickness[index] + .03 * length(way);
     place = is_met && (is_ghost || found == 0.) ? pixel / vec2(view_width, view_height) : place;
-    vec3 light = from_srgb(is_ghost && !is_met ? unfiltered(uncovered, place).rgb : textureLod(behind, place, 0.).rgb);
+    vec3 light = light_behind(is_ghost && !is_met ? unfiltered(uncovered, place) : textureLod(behind, place, 0.));
 #else
-    vec3 light = from_srgb(textureLod(behind, place, 0.).rgb);
+    vec3 light = light_behind(textureLod(behind, place, 0.));
 #endif
 #if REFLECTION
     // Towards the rim, rays are mirrored within and turn far aside: first to the dark, then to the lights.

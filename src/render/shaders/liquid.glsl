@@ -152,12 +152,21 @@ vec3 color_at(vec2 place, float blur) {
 #endif
 }
 
+const vec3 LUMINANCE = vec3(.2126, .7152, .0722);
+
 // Matching's adjustment of the luminance that the display would show. The colour stays.
 vec3 toned(vec3 light) {
 #if TONED
     light = min(light, 1.) + 1e-6;
-    float luminance = dot(light, vec3(.2126, .7152, .0722));
-    light *= max(tone_gain + tone_offset / luminance, 0.);
+    light *= max(tone_gain + tone_offset / dot(light, LUMINANCE), 0.);
+#endif
+    return light;
+}
+
+vec3 untoned(vec3 light) {
+#if TONED
+    light += 1e-6;
+    light *= max(1. - tone_offset / dot(light, LUMINANCE), 0.) / tone_gain;
 #endif
     return light;
 }
