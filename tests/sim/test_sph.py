@@ -41,6 +41,14 @@ def test_a_faucet_gives_its_rate_and_a_cup_holds_it(tmp_path):
     assert np.nanmax(np.hypot(positions[..., 0], positions[..., 2])) < 0.045
 
 
+@pytest.mark.parametrize("fill, count", [(0, 3 * 5 * 5), (0.2, 50 + 3 * 2 * 5)])
+def test_a_block_may_start_in_a_container(tmp_path, fill, count):
+    box = {"shape": "box", "size": [0.04, 0.08, 0.04], "fill": fill}
+    scene = {"pool": DRY["pool"], "duration": 0.05, "containers": {"box": box}}
+    positions, _ = flow(tmp_path, {**scene, "initial": block([-0.02, -0.048, -0.02], [0.004, -0.008, 0.02])}, 0.004)
+    assert np.isfinite(positions[0, :, 0]).sum() == count
+
+
 def test_a_thin_box_keeps_its_liquid_until_it_is_tipped(tmp_path):
     times = np.arange(7) * 0.06
     path = {"points": [[time, 0.01 * (i % 2), 0, 0] for i, time in enumerate(times)], "rotations": [[0.5, 0, 0, 0], [0.8, 0, 0, 120]]}

@@ -198,11 +198,22 @@ static void add_loosely(Filler *filler, Vector site, bool settles) {
     fluid_add(filler->fluid, site, (Vector){0});
 }
 
-// Containers have liquid of their own, or none.
-static bool is_free(const Filler *filler, const ContainerMotion *motions, Vector site) {
+// Containers have liquid of their own, or none. But a region that is no wider than one is meant
+// to be in it.
+static double own_liquid_top(const Filler *filler, const Container *container,
+                             const ContainerMotion *motion, Region region) {
+    Region hollow = container_region(container, motion);
+    Vector beyond = each_greater(minus(hollow.low, region.low), minus(region.high, hollow.high));
+    if (greater(beyond.x, beyond.z) > container->own.wall + filler->spacing) return INFINITY;
+    return container->start_volume > 0 ? hollow.high.y + filler->spacing / 2 : -INFINITY;
+}
+
+static bool is_free(const Filler *filler, const ContainerMotion *motions, const double *tops,
+                    Vector site) {
     const ContainerSet *containers = filler->from->containers;
     for (int i = 0; i < containers->count; i++)
-        if (container_encloses(&containers->items[i], &motions[i], site)) return false;
+        if (site.y < tops[i] && container_encloses(&containers->items[i], &motions[i], site))
+            return false;
     return scenery_distance(filler->scenery, site) > 0;
 }
 
@@ -215,12 +226,14 @@ static void fill_region(Filler *filler, Region region, const ContainerMotion *mo
         region.high.y =
             greater(region.high.y, lesser(from->height[i], 10 * from->basin->pool->depth));
     Lattice lattice = lattice_over(region, filler->spacing);
-    double owed = 0.5;
+    double owed = 0.5, tops[MAX_CONTAINERS];
+    for (int i = 0; i < from->containers->count; i++)
+        tops[i] = own_liquid_top(filler, &from->containers->items[i], &motions[i], region);
     for (int i = 0; i < lattice.counts.x * lattice.counts.y * lattice.counts.z; i++) {
         Vector site = site_of(&lattice, region, i);
         double top = from->height ? start_surface(from, site).height : region.high.y;
         double share = clamped((top - site.y) / lattice.pitch.y + 0.5, 0, 1);
-        if (share == 0 || !is_free(filler, motions, site)) continue;
+        if (share == 0 || !is_free(filler, motions, tops, site)) continue;
         owed = settles ? owed + share : share + 0.5;
         if (owed < 1) continue;
         owed -= 1;
