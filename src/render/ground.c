@@ -9,9 +9,12 @@ enum { MOST_FACES = 64 }; // along a side; normals come from the texture, which 
 
 Ground *ground_create(const Snapshot *snapshot) {
     const float *bed = snapshot_bed(snapshot);
-    if (!snapshot->field_count || (!bed && !snapshot->starts_bare)) return NULL;
+    if (!bed && !snapshot->starts_bare) return NULL;
     Ground *ground = memory_alloc(1, sizeof *ground);
-    ground->field = snapshot->fields[0];
+    const double *size = snapshot->pool.size;
+    ground->field = snapshot->field_count ? snapshot->fields[0]
+                                          : (HeightField){.cells = {16, 16},
+                                                          .size = {(float)size[0], (float)size[1]}};
     int count = ground->field.cells[0] * ground->field.cells[1];
     ground->heights = memory_alloc(count, sizeof(float));
     ground->top = -INFINITY;

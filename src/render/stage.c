@@ -40,7 +40,7 @@ static Mesh build_inside(const Setup *setup, const Look *look) {
     const LayoutBlock *layout = &setup->layout;
     MeshBuilder builder = {.transform = GLMS_MAT4_IDENTITY_INIT,
                            .finish.color = vec3_from(look->rim.color)};
-    walls_add_inside(&builder, &setup->pool, layout, !setup->wet);
+    walls_add_inside(&builder, &setup->pool, layout, !setup->wet && !setup->ground);
     return mesh_finish(&builder);
 }
 
@@ -98,7 +98,8 @@ static GLuint upload_sheet(void) {
 static GLuint compile(const Setup *setup, const Part *part, int index, Error *error) {
     static const int labels[PART_COUNT] = {LABEL_POOL, LABEL_POOL, LABEL_POOL, LABEL_BRICK,
                                            LABEL_SHEET};
-    bool is_tiled = index == PART_INSIDE && setup->see_through && !setup->wet && !setup->for_truth;
+    bool is_tiled = index == PART_INSIDE && setup->see_through && !setup->wet && !setup->ground &&
+                    !setup->for_truth;
     char *maps = caustics_defines(&setup->layout);
     char *defines = memory_printf(
         "#define LABEL %d\n#define GLOSSY %d\n#define SHEET %d\n#define INSIDE %d\n#define BED %d\n"

@@ -36,7 +36,7 @@ static const char *why_look_unused(const void *values, const char *path) {
         return "it is for a rigid box or mesh";
     if (body && !strcmp(key, ".shadows") && !body->soft && body->shape == SHAPE_SPHERE)
         return "a rigid sphere always casts both";
-    bool has_ground = has_bed(world) || world->initial.has_block;
+    bool has_ground = has_bed(world) || starts_bare(world);
     if (pool_is_open(&world->pool) && (path_inside(path, "room") || path_inside(path, "pool.rim")))
         return "open water has no walls and no room";
     if (is_dry(world) && path_inside(path, "texture")) return "there is no liquid";

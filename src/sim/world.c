@@ -1,4 +1,5 @@
 #include "sim/world.h"
+#include "sim/features.h"
 
 #include "base/hash.h"
 #include "base/version.h"
@@ -176,7 +177,7 @@ static void describe_snapshot(World *world) {
     snapshot->bytes = world->layout.snapshot_bytes;
     snapshot->pool = settings->pool;
     snapshot->pool_moves = pool_moves(settings);
-    snapshot->starts_bare = settings->initial.has_block;
+    snapshot->starts_bare = starts_bare(settings);
     snapshot->rain = rainfall(settings);
     snapshot->bed_offset = (uint32_t)world->layout.bed;
     snapshot->particles = world->layout.particles;

@@ -21,9 +21,18 @@ def test_still_particles_look_like_a_still_height_field(tmp_path):
     assert 10 * np.log10(255**2 / np.mean((field - particles) ** 2)) > 33
 
 
+def test_the_floor_beside_a_block_is_the_same_under_a_height_field(tmp_path):
+    dynamics = {"field": {"dynamics": {"preset": "shallow_water", "grid": [32, 32]}}, "particles": {"dynamics": SPH}}
+    block = {"min": [-0.08, -0.048, -0.08], "max": [-0.048, -0.016, 0.08]}
+    scene = {"pool": {**POOL, "bed": {"color": "#c08040"}}, "camera": CAMERA, "initial": {"block": block}}
+    clips = render(tmp_path, {**scene, "factors": {"kind": dynamics}})
+    field, particles = (clips[f"kind-{name}"][0, :, 160:].astype(int) for name in dynamics)
+    assert np.abs(field - particles).mean() < 0.5
+
+
 def test_a_slab_in_the_air_absorbs_by_its_thickness(tmp_path):
     absorption = np.array([20, 10, 3])
-    texture = {"preset": "clear", "tiles": WHITE_TILES, "cues": {**NO_CUES, "absorption": True}}
+    texture = {"preset": "clear", "cues": {**NO_CUES, "absorption": True}}
     scene = {"pool": POOL, "camera": {"position": [0, 0.6, 0.001], "fov": 20}, "dynamics": SPH, "initial": SLAB}
     factors = {"dye": {name: {"texture": {"absorption": (absorption * on).tolist()}} for on, name in enumerate("ab")}}
     clips = render(tmp_path, {**scene, "texture": texture, "factors": factors})
@@ -55,3 +64,14 @@ def test_both_eyes_see_one_surface_and_its_flow_is_its_fall(tmp_path):
         picture = frames[1][:, side * size[0] : (side + 1) * size[0]].astype(int)
         is_blue = picture[..., 2] - picture[..., 0] > 40
         assert (is_blue != liquid).sum() < 0.04 * liquid.sum()
+
+
+def test_matching_tones_liquid_behind_a_stream_once(tmp_path):
+    """Without any cue a stream cannot be seen against the pool, however the liquid is toned."""
+    texture = {"preset": "clear", "tiles": WHITE_TILES, "cues": {**NO_CUES, "refraction": False}}
+    tap = {"position": [-0.03, 0.03, 0], "direction": [1, 0, 0], "radius": 0.01, "visible": False}
+    scene = {"pool": {"size": [0.3, 0.3]}, "camera": {"position": [0, 0.3, 0.001], "fov": 20}, "faucets": {"tap": tap}}
+    scene |= {"dynamics": "particle_volume", "texture": texture, "match": {"luminance": 0.1}, "ground_truth": "all"}
+    frame = render(tmp_path, {**scene, "output": {"size": [64, 48], "fps": 20}}, frames=2)["scene"][1]
+    assert (np.load(next(tmp_path.rglob("*depth.npy")))[1] < 0.28).sum() > 100
+    assert np.ptp(frame[..., 1]) <= 3

@@ -117,8 +117,8 @@ vec2 before_free_liquid(vec2 depths) {
 // The room has no floor of its own, but what stands on a table mirrors that.
 vec3 surroundings(Illumination lit, vec3 mirrored, vec3 blur, bool is_plain) {
     vec3 light = (is_plain ? vec3(.3 * ambient) : room_radiance(mirrored, blur)) + diffuse_light(lit, UP) * (.35 * saturate(.6 - 3. * mirrored.y));
-    // A lamp lights the wall behind it, which an upright side shows as a streak.
-    for (int i = 0; i < LAMP_COUNT; i++) {
+    // A lamp lights the wall behind it, which an upright, curved side shows as a streak.
+    for (int i = 0; BOX == 0 && i < LAMP_COUNT; i++) {
         vec2 toward = lit.lamps[i].toward.xz;
         float aside = (mirrored.x * toward.y - mirrored.z * toward.x) * inversesqrt(dot(toward, toward) + .01);
         float streak = saturate(1. - abs(aside) / (.16 + blur.z)) * saturate(4. - 5. * abs(mirrored.y));
