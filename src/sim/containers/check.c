@@ -2,8 +2,6 @@
 
 #include "sim/containers/faucet.h"
 
-#include <stdio.h>
-
 enum { SPOTS_ON_A_RING = 16, SPOTS_ON_A_SIDE = 4 };
 
 static const double FASTEST_JET = 100;  // m/s
@@ -17,18 +15,32 @@ static const char *place_key(const ContainerSettings *own) {
     return path_places(&own->path) ? path_place_key(&own->path) : "position";
 }
 
+// Whether a place is in an obstacle or outside the pool's walls, and not above them.
+static bool is_walled_in(const Pool *pool, Vector place) {
+    return place.y < 0 && pool_wall(pool, (double[]){place.x, place.z}).distance < -1e-6;
+}
+
+static bool is_beside(const Pool *pool, Vector place) {
+    return outline_wall(&pool->outline, pool->size, (double[]){place.x, place.z}).distance < 0;
+}
+
 // What is above the still surface may be over the walls, and all of it may be beside the pool.
 static bool crosses_walls(const Hull *hull, const ContainerMotion *motion, const Pool *pool) {
     static const Vector ways[] = {{{1, 0, 0}}, {{-1, 0, 0}}, {{0, 0, 1}}, {{0, 0, -1}}};
-    bool is_in = false, is_out = false;
+    bool is_over_pool = false, is_in_wall = false;
     for (int i = 0; i < 4 * hull->count; i++) {
         Vector spot = hull_ring_extreme(hull, motion, i / 4, ways[i % 4]);
-        if (spot.y >= 0) continue;
-        double distance = pool_wall(pool, (double[]){spot.x, spot.z}).distance;
-        is_in |= distance > 1e-6;
-        is_out |= distance < -1e-6;
+        is_over_pool |= spot.y < 0 && !is_beside(pool, spot);
+        is_in_wall |= is_walled_in(pool, spot);
     }
-    return is_in && is_out;
+    for (const Obstacle *post = pool->obstacles; post < pool->obstacles + pool->obstacle_count;
+         post++) {
+        Vector spot = vector(post->at[0], 0, post->at[1]);
+        spot.y = lesser(container_point(motion, vector(0, hull_top(hull) / 2, 0)).y, -1e-6);
+        is_in_wall |=
+            is_walled_in(pool, spot) && hull_contains(hull, container_own_point(motion, spot));
+    }
+    return is_over_pool && is_in_wall;
 }
 
 static bool check_pose(const Container *container, const Pool *pool, double time, Error *error) {
@@ -95,11 +107,6 @@ static bool check_apart(const Container *a, const Container *b, Error *error) {
     return container_refuse(&a->own, place_key(&a->own), error);
 }
 
-static bool refuse_faucet(const FaucetSettings *faucet, const char *key, Error *error) {
-    snprintf(error->key, sizeof error->key, "faucets.%s.%s", faucet->name, key);
-    return false;
-}
-
 static bool check_faucet(const FaucetSettings *faucet, const Pool *pool, Error *error) {
     const char *key = NULL;
     if (magnitude(vector_from(faucet->direction)) == 0) {
@@ -117,8 +124,13 @@ static bool check_faucet(const FaucetSettings *faucet, const Pool *pool, Error *
     } else if (faucet->position[1] < -pool->depth) {
         key = "position";
         error_describe(error, "", "the mouth is under the floor, which is at y = %g", -pool->depth);
+    } else if (is_walled_in(pool, vector_from(faucet->position))) {
+        key = "position";
+        error_describe(error, "",
+                       "the mouth is in an obstacle or outside the pool, so liquid would start "
+                       "inside a wall; move it");
     }
-    return !key || refuse_faucet(faucet, key, error);
+    return !key || faucet_refuse(faucet, key, error);
 }
 
 static bool check_mouth(const FaucetSettings *faucet, const Container *container, Error *error) {
@@ -127,7 +139,7 @@ static bool check_mouth(const FaucetSettings *faucet, const Container *container
         WIDE_CALL(container_wall)(&container->hollow, &motion, vector_from(faucet->position));
     if (wall.distance >= -1e-6 || !is_known(container)) return true;
     error_describe(error, "", "the mouth is inside the wall of %s; move it", container->own.name);
-    return refuse_faucet(faucet, "position", error);
+    return faucet_refuse(faucet, "position", error);
 }
 
 static bool check_all(const Container *containers, const WorldSettings *settings, Error *error) {
@@ -153,4 +165,30 @@ bool containers_check(const WorldSettings *settings, Error *error) {
 bool containers_check_recorded(const ContainerSet *set, const WorldSettings *settings,
                                Error *error) {
     return check_all(set->items, settings, error);
+}
+
+static bool starts_in_wall(const Pool *pool, Vector place, const char *what, Error *error) {
+    if (!is_walled_in(pool, vector(place.x, -pool->depth, place.z))) return false;
+    error_describe(error, "",
+                   "the %s is outside the pool or over an obstacle, so liquid would start inside a "
+                   "wall; this solver's walls go up for ever",
+                   what);
+    return true;
+}
+
+bool containers_check_over_pool(const WorldSettings *settings, Error *error) {
+    for (int i = 0; i < settings->faucet_count; i++) {
+        const FaucetSettings *faucet = &settings->faucets[i];
+        if (starts_in_wall(&settings->pool, vector_from(faucet->position), "mouth", error))
+            return faucet_refuse(faucet, "position", error);
+    }
+    for (int i = 0; i < settings->container_count; i++) {
+        Container container;
+        if (!container_build(&container, settings, i, error)) return false;
+        if (container.start_volume > 0 && is_known(&container) &&
+            starts_in_wall(&settings->pool, container_pose(&container, 0).origin, "container",
+                           error))
+            return container_refuse(&container.own, place_key(&container.own), error);
+    }
+    return true;
 }

@@ -4,6 +4,8 @@
 #include "math/vector.h"
 #include "sim/containers/settings.h"
 
+#include <stdio.h>
+
 static inline double faucet_area(const FaucetSettings *faucet) {
     return PI * squared(faucet->radius);
 }
@@ -29,4 +31,10 @@ static inline double faucet_open_time(const FaucetSettings *faucet, double time)
 // All that it has given since time 0.
 static inline double faucet_volume(const FaucetSettings *faucet, double time) {
     return faucet_rate(faucet) * faucet_open_time(faucet, time);
+}
+
+// Names one of its keys in an error that is already described. False.
+static inline bool faucet_refuse(const FaucetSettings *faucet, const char *key, Error *error) {
+    snprintf(error->key, sizeof error->key, "faucets.%s.%s", faucet->name, key);
+    return false;
 }

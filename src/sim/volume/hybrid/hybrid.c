@@ -1,6 +1,7 @@
 // Khalaf's hybrid: a coarse SPH flow gives a coarse height field, and a fine wave equation adds the
 // ripples. Both the two grids and the two timesteps are in whole-number ratios.
 #include "math/portable.h"
+#include "sim/containers/check.h"
 #include "sim/solver.h"
 #include "sim/surface/flow/edges.h"
 #include "sim/surface/wave_equation/wave_equation.h"
@@ -114,7 +115,7 @@ static bool plan(const WorldSettings *settings, SolverPlan *result, Error *error
         return error_at_key(error, "dynamics.matched",
                             "hybrid's waves cannot be fitted; set dynamics.hybrid.ripple_speed");
     Parts parts = {0};
-    return lay_out(&parts, settings, result, error);
+    return containers_check_over_pool(settings, error) && lay_out(&parts, settings, result, error);
 }
 
 typedef struct {

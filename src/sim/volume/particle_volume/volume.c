@@ -104,6 +104,21 @@ static bool check_convex(const Container *container, Error *error) {
     return container_refuse(&container->own, "profile", error);
 }
 
+// Liquid leaves only in whole particles, so one that outgrew its outlet would seldom fall.
+static bool check_radius(const WorldSettings *settings, const Container *containers, Error *error) {
+    const ParticleVolumeSettings *own = &settings->dynamics.particle_volume;
+    double most = INFINITY;
+    for (int i = 0; i < settings->faucet_count; i++)
+        most = lesser(most, 2 * settings->faucets[i].radius);
+    for (int i = 0; i < settings->container_count; i++)
+        most = lesser(most, containers[i].hollow.reach / 2);
+    return own->auto_radius || own->particle_radius <= most ||
+           error_at_key(error, "dynamics.particle_volume.particle_radius",
+                        "particles of radius %g m are too large for the scene's faucets and "
+                        "containers; use auto, or less than %.2g",
+                        own->particle_radius, most);
+}
+
 // Adds a vessel's waves to the nanoseconds that a second takes.
 static bool plan_waves(const WorldSettings *settings, const Container *containers, int vessel,
                        double *cost, Error *error) {
@@ -131,6 +146,7 @@ static bool plan(const WorldSettings *settings, SolverPlan *result, Error *error
         if (!container_build(&containers[i], settings, i, error) ||
             !check_convex(&containers[i], error))
             return false;
+    if (!check_radius(settings, containers, error)) return false;
     if (settings->initial.dry && settings->dynamics.ambient)
         return error_at_key(error, "dynamics.ambient",
                             "a dry pool has no surface for ambient waves");

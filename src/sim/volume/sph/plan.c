@@ -1,11 +1,10 @@
 #include "sim/volume/sph/plan.h"
 
+#include "sim/containers/check.h"
 #include "sim/containers/faucet.h"
 #include "sim/motion.h"
 #include "sim/volume/sph/fill.h"
 #include "sim/volume/sph/jets.h"
-
-#include <stdio.h>
 
 enum { MOST_PARTICLES = 8000000 };
 // On the default grid this makes the default pool ten particles deep. Small features may get more.
@@ -96,24 +95,13 @@ double sph_driven_speed(const WorldSettings *settings, double *top) {
     return speed;
 }
 
-static bool check_faucet(const FaucetSettings *faucet, const Pool *pool, double spacing,
-                         Error *error) {
-    const char *key = "position";
-    if (pool_wall(pool, (double[]){faucet->position[0], faucet->position[2]}).distance < -1e-9) {
-        error_describe(error, "",
-                       "the mouth is outside the pool or in an obstacle, so liquid would start "
-                       "inside a wall; the walls go up for ever");
-    } else if (faucet->radius < spacing / 4) {
-        key = "radius";
-        error_describe(error, "",
-                       "a mouth of radius %g m is too fine for particles of radius %g m; widen it, "
-                       "or set %s to %g or less",
-                       faucet->radius, spacing / 2, RADIUS_KEY, 2 * faucet->radius);
-    } else {
-        return true;
-    }
-    snprintf(error->key, sizeof error->key, "faucets.%s.%s", faucet->name, key);
-    return false;
+static bool check_faucet(const FaucetSettings *faucet, double spacing, Error *error) {
+    if (faucet->radius >= spacing / 4) return true;
+    error_describe(error, "",
+                   "a mouth of radius %g m is too fine for particles of radius %g m; widen it, "
+                   "or set %s to %g or less",
+                   faucet->radius, spacing / 2, RADIUS_KEY, 2 * faucet->radius);
+    return faucet_refuse(faucet, "radius", error);
 }
 
 static bool check_size(const WorldSettings *settings, FluidModel *model, double slots,
@@ -138,7 +126,8 @@ static bool check_size(const WorldSettings *settings, FluidModel *model, double 
 bool sph_plan_model(const WorldSettings *settings, FluidModel *model, double *rate, Error *error) {
     const SphSettings *own = &settings->dynamics.sph;
     FillPlan fill;
-    if (!fill_plan(settings, 0, &fill, error)) return false;
+    if (!containers_check_over_pool(settings, error) || !fill_plan(settings, 0, &fill, error))
+        return false;
     double spacing = own->auto_radius ? auto_spacing(settings, &fill) : 2 * own->particle_radius;
     if (!fill_plan(settings, spacing, &fill, error)) return false;
     *model = (FluidModel){.dimensions = 3,
@@ -148,7 +137,7 @@ bool sph_plan_model(const WorldSettings *settings, FluidModel *model, double *ra
                           .surface_tension = settings->liquid.surface_tension};
     double supplied = 0;
     for (int i = 0; i < settings->faucet_count; i++) {
-        if (!check_faucet(&settings->faucets[i], &settings->pool, spacing, error)) return false;
+        if (!check_faucet(&settings->faucets[i], spacing, error)) return false;
         supplied += jet_particles(&settings->faucets[i], spacing);
     }
     double top = fill.top, speed = sph_driven_speed(settings, &top);
