@@ -275,12 +275,32 @@ void nets_add(Nets *nets, const Snapshot *snapshot, LiquidMesh *mesh) {
     add_swarm(nets, snapshot, false, mesh);
 }
 
+// A container's liquid does not lie on the floor, where its steep sides would throw stripes of
+// light. The depth under it is the mean of those around it.
+static void level_under(Box bounds, const int cells[2], vec2s cell, float *depths) {
+    int from[2], to[2];
+    for (int i = 0; i < 2; i++) {
+        float middle = (float)cells[i] / 2, last = (float)cells[i] - 1;
+        from[i] = (int)glm_clamp(bounds.min.raw[2 * i] / cell.raw[i] + middle - 2, 0, last);
+        to[i] = (int)glm_clamp(bounds.max.raw[2 * i] / cell.raw[i] + middle + 2, 0, last);
+    }
+    float sum = 0, count = 0;
+    for (int z = from[1]; z <= to[1]; z++)
+        for (int x = from[0]; x <= to[0]; x++)
+            if (z == from[1] || z == to[1] || x == from[0] || x == to[0])
+                sum += depths[z * cells[0] + x], count++;
+    for (int z = from[1] + 1; z < to[1]; z++)
+        for (int x = from[0] + 1; x < to[0]; x++) depths[z * cells[0] + x] = sum / count;
+}
+
 void nets_relief(Nets *nets, const HeightField *field, float *heights) {
     const Swarm *swarm = &nets->swarm;
     vec2s cell;
     for (int i = 0; i < 2; i++)
         cell.raw[i] = field->size[i] / (float)field->cells[i] / swarm->spacing;
     bulk_depths(&nets->bulk, field->cells, cell, swarm->rim + 3, heights);
+    for (int i = 0; i < swarm->vessel_count; i++)
+        level_under(swarm->vessels[i].bounds, field->cells, cell, heights);
     for (int i = 0; i < field->cells[0] * field->cells[1]; i++)
         heights[i] = swarm->floor_y + heights[i] * swarm->spacing;
 }

@@ -155,7 +155,7 @@ static vec4s add_blob(Spray *spray, const Stray *stray, float spacing, float ste
 static void add_ball(const Swarm *swarm, const Stray *stray, vec4s placed, LiquidMesh *mesh) {
     float chance = (float)((uint32_t)stray->slot * 0x9e3779b1u >> 16) / 0x10000;
     float radius = glm_lerp(LEAST_BALL, BALL, chance * chance) *
-                   (1 - glm_smoothstep(0.48f, 0.62f, placed.w)) *
+                   (1 - glm_smoothstep(0.46f, 0.55f, placed.w)) *
                    (1 - glm_smoothstep(0.3f, 0.55f, stray->cover));
     if (radius > 0)
         *GROW(mesh->drops) =

@@ -89,6 +89,7 @@ vec4 shares_in_view(Sight a, Sight b, Sight c, Sight d, vec3 middle) {
 
 #ifdef LOOSE
 const float LENS_REACH = 3.;  // in thicknesses; a ray is not followed farther, so that the image stays near
+const float INSIDE_REACH = 1.3; // the same, for what is taken to lie within the liquid
 const float CLOSED_GAP = .04; // as a share of the distance
 
 // Where the rays of a square leave the liquid.
@@ -124,6 +125,22 @@ vec3 light_behind(vec4 code) {
     return mix(untoned(light), light, code.a);
 }
 
+// Balls in a container's liquid are traced, as the picture has them only where straight rays go.
+vec3 with_balls_within(vec3 light, Facet facet, Patch around, float thickness) {
+    float nearest = INSIDE_REACH * thickness, pixel = .5 * softness_at(facet.point);
+    for (int i = 0; i < VESSELS * SPHERES; i++) {
+        vec2 near = approach(spheres[i], facet.point, facet.through);
+        float path = near.y - half_chord(spheres[i], near.x);
+        float coverage = near.y > 0. && path < nearest ? saturate((spheres[i].radius - near.x) / pixel + .5) : 0.;
+        vec3 normal = normalize(facet.point + facet.through * path - spheres[i].center);
+        vec3 own = spheres[i].color * (diffuse_light(around.lit, normal) + .3 * diffuse_light(around.lit, -normal));
+        path = max(path, 0.);
+        light = mix(light, mix(own * exp(-path * absorption), liquid_color * facet.diffuse, haze_along(path)), coverage);
+        nearest = coverage > .5 ? path : nearest;
+    }
+    return light;
+}
+
 // An opaque container lies `room` beyond the facet.
 vec3 lens_light(Facet facet, Patch around, vec3 ray, Exits exits, int index, vec2 pixel, float room) {
     vec3 inward = peeled_normal(exits.normal_bits[index]);
@@ -138,12 +155,19 @@ vec3 lens_light(Facet facet, Patch around, vec3 ray, Exits exits, int index, vec
     turn -= ray * dot(ray, turn);
     vec3 way = facet.point - eye + exits.bending * (facet.through * thickness + (ray + turn) * min(exits.gap, LENS_REACH * thickness));
     vec3 aside = way * (1. / dot(way, view_forward())) - ray_corner;
-    vec2 place = vec2(dot(aside, ray_right), dot(aside, ray_down)) * (1. / (pixel_angle * pixel_angle * vec2(view_width, view_height)));
+    vec2 size = vec2(view_width, view_height);
+    vec2 place = vec2(dot(aside, ray_right), dot(aside, ray_down)) * (1. / (pixel_angle * pixel_angle * size));
+    // A ray that is bent on to something nearer would show it twice. A body's edge is taken as wide.
+    float distance = length(facet.point - eye);
+    vec3 bent = normalize(way);
+    float open = past_balls(eye + bent * (distance + VESSELS * thickness), bent, 3. * distance) *
+                 past_boxes(facet.point, clamp(place * size, vec2(0), size - 1.));
+    place = open < 1. ? pixel / size : place;
 #if COVERED
-    // A ray that is bent on to something nearer would show it twice, and one that is bent off it not at all.
+    // So would an opaque container, and a ray that is bent off one would not show it at all.
     float found = unfiltered(cover, place).x;
     bool is_ghost = found * (dot(way, view_forward()) - .5 * thickness) > 1.01, is_met = room < exits.thickness[index] + .03 * length(way);
-    place = is_met && (is_ghost || found == 0.) ? pixel / vec2(view_width, view_height) : place;
+    place = is_met && (is_ghost || found == 0.) ? pixel / size : place;
     vec3 light = light_behind(is_ghost && !is_met ? unfiltered(uncovered, place) : textureLod(behind, place, 0.));
 #else
     vec3 light = light_behind(textureLod(behind, place, 0.));
@@ -156,7 +180,8 @@ vec3 lens_light(Facet facet, Patch around, vec3 ray, Exits exits, int index, vec
     lights += .25 * room_radiance(reflect(facet.through, inward), around.blur + .1);
     light = mix(light * (1. - .5 * smoothstep(.1, .5, rim)), lights, .02 + .8 * smoothstep(.45, 1., rim));
 #endif
-    return mix(light * exits.left, liquid_color * facet.diffuse, haze_along(thickness));
+    light = mix(light * exits.left, liquid_color * facet.diffuse, haze_along(thickness));
+    return with_balls_within(light, facet, around, thickness);
 }
 #else
 #define Exits float

@@ -37,17 +37,27 @@ float before_deep_liquid(vec3 point, vec3 across, vec3 down) {
 #endif
 }
 
-// The share of a pixel that the bodies leave of a point, at this distance along its unit ray.
-float past_bodies(vec3 point, vec3 ray, float distance, vec2 pixel) {
+// The share of a pixel that spheres leave of a point, at this distance along its unit ray.
+float past_balls(vec3 point, vec3 ray, float distance) {
     float share = 1.;
     for (int i = 0; i < SPHERES; i++) {
         vec3 offset = spheres[i].center - point;
         float miss = length(offset + ray * max(-dot(offset, ray), 0.));
         share *= saturate((miss - spheres[i].radius) / (distance * pixel_angle) + .5);
     }
+    return share;
+}
+
+// The same for boxes and meshes.
+float past_boxes(vec3 point, vec2 pixel) {
 #if SOLIDS
     float depth = 1. - near_plane / dot(point - eye, view_forward());
-    share *= 1. - texelFetch(mirrored_layer, ivec2(pixel), 0).a * step(texelFetch(frame_depth, ivec2(pixel), 0).x, depth);
+    return 1. - texelFetch(mirrored_layer, ivec2(pixel), 0).a * step(texelFetch(frame_depth, ivec2(pixel), 0).x, depth);
+#else
+    return 1.;
 #endif
-    return share;
+}
+
+float past_bodies(vec3 point, vec3 ray, float distance, vec2 pixel) {
+    return past_balls(point, ray, distance) * past_boxes(point, pixel);
 }

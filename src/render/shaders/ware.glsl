@@ -61,7 +61,8 @@ vec3 light_through(vec3 point, Incoming lamp, float pixel) {
     float wet = max(min(inner.span.y, (LEVEL - point.y) / max(lamp.toward.y, 1e-3) - line.start) - inner.span.x, 0.);
     // Glass and liquid turn light away from their edges, and gather it behind their middles.
     float rim = max(1. - inner.share * inner.share, .9 - (inner.span.y - inner.span.x) / RADIUS), lens = saturate(wet / RADIUS);
-    vec3 left = COLOR * exp(-wet * OPACITY) * (.8 - .45 * saturate(rim)) * (1. - lens * (1.9 - 2.1 * lens));
+    // Opaque liquid's shade sets in over the penumbra, or its edge would show the coarse pixels.
+    vec3 left = COLOR * exp(-wet * min(OPACITY, 1. / penumbra)) * (.8 - .45 * saturate(rim)) * (1. - lens * (1.9 - 2.1 * lens));
     return 1. - share * (1. - left);
 #else
     return vec3(1. - share);
