@@ -7,6 +7,7 @@
 #include "render/uniforms.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,6 +49,22 @@ static void stop_filtering(const int *units, int count) {
     for (int i = 0; i < count; i++) gl.BindSampler(units[i], sampler);
 }
 
+static int find_llvm(struct dl_phdr_info *library, size_t size, void *path) {
+    (void)size;
+    if (!strstr(library->dlpi_name, "/libLLVM")) return 0;
+    *(const char **)path = library->dlpi_name;
+    return 1;
+}
+
+// LLVM 15's loop strength reduction can take many minutes over a long shader of llvmpipe's, and
+// gains nothing. Mesa has no switch for it, so this tells the LLVM that Mesa has loaded.
+static void spare_llvm(void) {
+    const char *path = NULL;
+    void (*parse)(int count, const char *const *words, const char *overview);
+    if (dl_iterate_phdr(find_llvm, (void *)&path) && backend_load(path, "LLVMParseCommandLineOptions", (void *)&parse))
+        parse(2, (const char *[]){"wavetank", "-disable-lsr"}, "");
+}
+
 static Context *open_with(const Backend *backend) {
     if (!backend->open) return NULL;
     driver_lock = backend->choose_driver();
@@ -58,6 +75,8 @@ static Context *open_with(const Backend *backend) {
 
 #define GL_FIND(name, upper) gl.name = (PFNGL##upper##PROC)backend->find("gl" #name);
     GL_FUNCTIONS(GL_FIND)
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (strstr((const char *)gl.GetString(GL_RENDERER), "llvmpipe")) pthread_once(&once, spare_llvm);
     gl.Enable(GL_SCISSOR_TEST);
     // Pictures are drawn with their top row first, which mirrors every triangle.
     gl.FrontFace(GL_CW);

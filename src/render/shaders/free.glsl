@@ -206,8 +206,8 @@ uint code_of(Sight sight, Patch around, Exits exits, int index, vec2 pixel, floa
     return liquid_code(under_surface(inner, facet, around)) | uint(int(255.5 - 255. * share)) << 24;
 }
 
-// Without compile_once: given a discard, LLVM 15 can spend minutes reducing this shader's loops.
 void main() {
+    compile_once();
     vec4 head = square_texel(0.), nearness = square_texel(1.), normal_bits = square_texel(2.);
 #ifdef LOOSE
     vec4 exit_nearness = square_texel(3.), exit_bits = square_texel(4.);

@@ -70,6 +70,7 @@ vec3 light_through(vec3 point, Incoming lamp, float pixel) {
 }
 
 void main() {
+    compile_once();
     vec3 ray = normalize(ray_through(SHADE_PIXELS * gl_FragCoord.xy));
     float distance = (SHADE_Y - eye.y) / min(ray.y, -1e-4), pixel = SHADE_PIXELS * distance * pixel_angle;
     vec3 point = eye + ray * distance, own = vec4(point, 1) * TO_OWN;
@@ -156,8 +157,8 @@ vec3 through_wall(vec3 light, Illumination lit, Face face, vec3 ray, float dense
 }
 #endif
 
-// Without compile_once, for the reason that free.glsl gives.
 void main() {
+    compile_once();
     vec3 ray = normalize(ray_through(gl_FragCoord.xy));
     Line line = line_of(eye, ray, 1.2);
     Passage outer = through(line, 0), inner = through(line, 1);

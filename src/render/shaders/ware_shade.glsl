@@ -8,6 +8,7 @@ layout(binding = 24) uniform sampler2D shade;
 out vec4 result;
 
 void main() {
+    compile_once();
     vec3 ray = ray_through(gl_FragCoord.xy);
     float depth = (SHADE_Y - eye.y) / min(ray.y, -1e-4), pixel = depth * pixel_angle;
     vec3 point = eye + ray * depth;
