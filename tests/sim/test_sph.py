@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from harness import ROOT, run, write_scene
-from sim.sph import block, flow, speeds
+from sim.sph import block, drop_period, flow, speeds
 
 DRY = {"pool": {"size": [0.3, 0.12], "depth": 0.05}, "initial": {"dry": True}}
 SMALL = {"size": [0.08, 0.08], "depth": 0.04}
@@ -93,15 +93,24 @@ def test_liquid_starts_at_given_heights_and_a_tilt_gives_its_slope(tmp_path):
 
 
 @pytest.mark.full_size
-def test_surface_tension_draws_a_bar_together(tmp_path):
-    def elongation(tension):
-        scene = {"duration": 0.5, "gravity": 0.01, "pool": SMALL, "liquid": {"surface_tension": tension}}
-        points = flow(tmp_path / str(tension), {**scene, "initial": block([-0.007, 0, -0.003], [0.007, 0.006, 0.003])}, 0.0005)[0][-1]
-        spreads = np.sqrt(np.linalg.eigvalsh(np.cov(points.T)))
-        return spreads[-1] / spreads[0]
+@pytest.mark.parametrize("radius, tension", [(0.00075, 0.072), (0.0005, 0.02)])
+def test_a_drop_oscillates_with_rayleighs_period(tmp_path, radius, tension):
+    assert drop_period(tmp_path, radius, tension) == pytest.approx(1, abs=0.08)
 
-    assert elongation(0) == pytest.approx(14 / 6, rel=0.05)
-    assert elongation(0.072) < 1.4
+
+@pytest.mark.full_size
+def test_a_drop_on_the_floor_stands_up_and_lies_still(tmp_path):
+    scene = {"duration": 1, "pool": SMALL, "initial": block([-0.003, -0.04, -0.003], [0.003, -0.035, 0.003])}
+    positions, _ = flow(tmp_path, scene, 0.0005)
+    assert 0.0025 < positions[-1, :, 1].max() + 0.0405 < 0.0045
+    assert np.abs(positions[-1, :, ::2].mean(axis=0)).max() < 0.001
+    assert np.median(speeds(positions)[-5:]) < 0.003
+
+
+@pytest.mark.full_size
+def test_a_still_tank_stays_still(tmp_path):
+    positions, _ = flow(tmp_path, {"duration": 1, "pool": {"size": [0.08, 0.08]}}, 0.004)
+    assert np.sqrt(np.mean(speeds(positions) ** 2) / (9.81 * 0.08)) < 0.003
 
 
 @pytest.mark.full_size

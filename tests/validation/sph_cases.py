@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import optimize, spatial
 
-from sim.sph import block, flow, speeds
+from sim.sph import block, drop_period, flow, puddle_height, speeds, swing
 from sim.theory import DENSITY, GRAVITY
 from validation.case import Curve, Miss, Plot, Result, case
 
@@ -51,16 +51,12 @@ def sph_sloshing(folder):
         scene = {"duration": 3 * period, "pool": {"size": [0.9, 8 * radius], "depth": depth, "shake": shake}}
         centre = flow(folder / str(depth), scene, radius)[0][int(30 * period) + 1 :, :, 0].mean(axis=1)
         turns = np.arange(len(centre)) / 30 / period
-
-        def swing(turn, rate, decay, a, b):
-            return np.exp(-decay * turn) * (a * np.cos(2 * np.pi * rate * turn) + b * np.sin(2 * np.pi * rate * turn))
-
         fit = optimize.curve_fit(swing, turns, centre, [1, 0, 1e-3, 1e-3])[0]
         misses.append(Miss(f"Period at {1000 * depth:.0f} mm", 1 / fit[0] - 1, 0.03))
         curves.append(Curve(f"{1000 * depth:.0f} mm", turns, 1000 * centre, 1000 * swing(turns, 1, *fit[1:])))
     positions, _ = flow(folder / "rest", {"duration": 1, "pool": {"size": [0.096, 0.096]}}, 0.004)
     misses += [
-        Miss("At rest: RMS speed", np.sqrt(np.mean(speeds(positions) ** 2) / (GRAVITY * 0.08)), 0.015),
+        Miss("At rest: RMS speed", np.sqrt(np.mean(speeds(positions) ** 2) / (GRAVITY * 0.08)), 0.003),
         Miss("At rest: height of the centre of mass", np.abs(positions[..., 1].mean(axis=1) / -0.04 - 1).max(), 0.01),
     ]
     return Result(misses, [Plot("Periods of theory", "Centre of mass (mm)", curves)])
@@ -101,4 +97,19 @@ def sph_honey_and_floating(folder):
         level = (share - 0.5) * np.prod(slab["size"]) / (0.112 * 0.104)
         draught = level + 0.016 - np.load(trace / "objects/slab.npy")[-15:, 1].mean()
         misses.append(Miss(f"Draught at {share} of the liquid's density, over the slab's height", draught / 0.032 - share, 0.05))
+    return Result(misses, [])
+
+
+@case("`sph`: surface tension", full_size=True)
+def sph_tension(folder):
+    """A nearly weightless block of 12 × 9 × 9 mm becomes a drop and oscillates. A damped sine is fitted to its stretch
+    from 1.5 to 4 periods, once its corners are gone, and theory is Rayleigh's ω² = 8σ/(ρR³). A puddle of 0.02 Pa s spreads along a channel for a second.
+    Its edge meets the floor at θ = 90°, so its height should be 2 √(σ/ρg) sin(θ/2). Each is named by the particles' radius."""
+    misses = []
+    for radius, tension in (0.00075, 0.072), (0.0005, 0.02), (0.000375, 0.072):
+        error = drop_period(folder / f"drop{radius}", radius, tension) - 1
+        misses.append(Miss(f"A drop's period at {1000 * radius:g} mm and {tension} N/m", error, 0.08))
+    for radius, tension in (0.0005, 0.072), (0.000357, 0.072), (0.001, 0.5):
+        error = puddle_height(folder / f"puddle{radius}", radius, tension) - 1
+        misses.append(Miss(f"A puddle's height at {1000 * radius:g} mm and {tension} N/m", error, 0.1))
     return Result(misses, [])

@@ -16,13 +16,13 @@ static const double MOST_PAST_BYTES = 2e9;
 static const double PEELING_SPEED = 1.5; // of the break along the crest, in long waves' speeds
 static const double HIGHEST = 2, FASTEST = 2.5; // the wave, in depths and long waves' speeds
 
-// A lip a few particles thick frays without more surface tension: this share of rho g spacing^2.
+// A lip a few particles thick frays without cohesion: this share of rho g spacing^2.
 static const double COHESION = 0.5;
 // A lone particle would make a rope through the layers. It is drawn in only this share of them, and
 // so makes spray.
 static const double SPRAY_SHARE = 0.12;
 static const double ALONE = 0.52, IN_COMPANY = 0.74; // densities, over that at rest
-static const double SOLITUDE_RATE = 0.4;            // in units of sqrt(gravity / spacing)
+static const double SOLITUDE_RATE = 0.4;             // in units of sqrt(gravity / spacing)
 
 // A particle, or the liquid over a stretch of floor, whose `y` is then its depth.
 typedef struct {
@@ -87,7 +87,8 @@ static FluidModel model_of(const Breaker *breaker, const WorldSettings *settings
                         .spacing = pool->depth / breaker->rows,
                         .density = settings->liquid.density,
                         .viscosity = settings->liquid.viscosity,
-                        .surface_tension = settings->liquid.surface_tension + COHESION * weight * squared(pool->depth / breaker->rows),
+                        .surface_tension = settings->liquid.surface_tension,
+                        .cohesion = COHESION * weight * squared(pool->depth / breaker->rows),
                         .low = vector(-pool->size[0] / 2, -pool->depth, 0),
                         .high = vector(pool->size[0] / 2, HIGHEST * pool->depth, 0),
                         .walls = {{true, true}, {true}}};
@@ -133,7 +134,8 @@ static bool lay_out(Breaker *breaker, const WorldSettings *settings, SolverPlan 
 
 static bool plan(const WorldSettings *settings, SolverPlan *result, Error *error) {
     if (ambient_of(settings))
-        return error_at_key(error, "dynamics.ambient", "breaking_wave has no surface that other waves could be added to");
+        return error_at_key(error, "dynamics.ambient",
+                            "breaking_wave has no surface that other waves could be added to");
     return lay_out(&(Breaker){0}, settings, result, error);
 }
 
@@ -165,15 +167,18 @@ static void keep_slice(Breaker *breaker) {
     const Fluid *fluid = block_view(breaker, breaker->fluid);
     Sample *slice = block_at(breaker, slice_offset(breaker, breaker->steps / breaker->stride));
     Sample *bins = memset(slice + slice_particles(breaker), 0, breaker->bins * sizeof(Sample));
-    const Sample *last = block_view(breaker, slice_offset(breaker, breaker->steps / breaker->stride - 1));
+    const Sample *last =
+        block_view(breaker, slice_offset(breaker, breaker->steps / breaker->stride - 1));
     double rise = breaker->model.spacing * breaker->bins / breaker->columns, share;
     for (int i = 0; i < slice_particles(breaker); i++) {
         FluidParticle particle = fluid_particle(fluid, i);
         double alone = clamped((IN_COMPANY - particle.density) / (IN_COMPANY - ALONE), 0, 1);
-        double before = last[particle.slot].solitude, after = before + breaker->catching_up * (alone - before);
+        double before = last[particle.slot].solitude,
+               after = before + breaker->catching_up * (alone - before);
         Sample own = {(float)particle.position.x,
                       (float)particle.position.y,
-                      {(float)particle.velocity.x, (float)particle.velocity.y}, after > 1e-3 ? (float)after : 0};
+                      {(float)particle.velocity.x, (float)particle.velocity.y},
+                      after > 1e-3 ? (float)after : 0};
         slice[particle.slot] = own;
         Sample *pair = &bins[bin_before(breaker, own.x, &share)];
         for (int side = 0; side < 2; side++) {
@@ -196,7 +201,9 @@ static void start(void *state, const WorldSettings *settings, const SolverStart 
     breaker->breadth = settings->pool.size[1];
     // Above 1 only if something else in the scene has made the steps shorter than planned.
     breaker->stride = (int)(fabs(breaker->lag) / from->timestep / (breaker->past_length - 1)) + 1;
-    breaker->catching_up = lesser(SOLITUDE_RATE * sqrt(settings->gravity / model->spacing) * from->timestep * breaker->stride, 1);
+    breaker->catching_up = lesser(SOLITUDE_RATE * sqrt(settings->gravity / model->spacing) *
+                                      from->timestep * breaker->stride,
+                                  1);
     Fluid *fluid = block_at(breaker, breaker->fluid);
     fluid_start(fluid, model);
     for (int row = 0; row < breaker->rows; row++)
@@ -236,7 +243,8 @@ static void read_particles(const void *state, ParticleArrays to) {
             at[0] = own->x, at[1] = own->y, at[2] = z;
             velocity[0] = own->velocity[0], velocity[1] = own->velocity[1], velocity[2] = 0;
             size_t slot = count * layer + (own - slice);
-            to.covered[slot] = own->solitude > 0 && (1 - SPRAY_SHARE) * own->solitude > random_uniform(stream, slot);
+            to.covered[slot] = own->solitude > 0 &&
+                               (1 - SPRAY_SHARE) * own->solitude > random_uniform(stream, slot);
         }
     }
     memset(to.alive, true, count * breaker->layers);

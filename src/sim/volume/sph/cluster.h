@@ -46,6 +46,16 @@ WIDE_INLINE Wide positive(Wide value) {
     return wide_max(value, (Wide){0});
 }
 
+WIDE_INLINE unsigned bits_of(WideInt mask) {
+#if defined(WIDE_X86)
+    return WIDE_X86(movemask)((Wide)mask);
+#elif WIDE_LANES == 4
+    return vaddvq_s32((int32x4_t)(mask & (WideInt){1, 2, 4, 8}));
+#else
+    return mask[0] & 1;
+#endif
+}
+
 // Which of the particles from `index` on lie before `end`.
 WIDE_INLINE WideInt lanes_before(int index, int end) {
     static const int32_t lanes[CLUSTER] = {0, 1, 2, 3, 4, 5, 6, 7};

@@ -13,15 +13,18 @@ static const float WARMTH = 0.7F;
 // What a step then finds is up to twice this, since particles do not move in straight lines.
 static const double TOLERANCE = 0.0003;
 // Particles jostle without some viscosity of their own: this share of spacing sqrt(g spacing).
-static const double LEAST_VISCOSITY = 0.1;
+static const double LEAST_VISCOSITY = 0.03;
+// Of the viscosity that only jostling feels. From about twice this, it is unstable.
+static const double MOST_CALMING = 0.12;
 // A pressure, in the fluid's units. At about twice this, particles are crushed into each other.
 static const double SAFE_PRESSURE = 0.3;
 static const double MOST_EXPLICIT_VISCOSITY = 0.05;
 // The sum of weight x^2 y^2 over neighbours, in two dimensions or three.
 static const double SHEAR_MOMENT = 0.308;
-// For each unit of surface tension. Laplace's sum over pairs asks for a cohesion of 1.66, but that
-// would set small drops solid and stiffen small tanks.
-static const double COHESION = 0.5, ADHESION = 0.35;
+// The slopes over a surface sum to half its area, and a fit gives a sphere's curvature at the
+// particles' centres, which lie inside it. This is set by Laplace's pressure and Rayleigh's period.
+static const double AREA_A_SLOPE = 1.75;
+static const double COHESION = 0.5, ADHESION = 0.35; // for each unit of the model's cohesion
 static const float FAR = 1e7F;
 
 struct Fluid {
@@ -60,16 +63,16 @@ static Constants constants_of(const FluidModel *model, Vector origin) {
     bool is_flat = model->dimensions == 2;
     double layer = is_flat ? face + 2 * edge : face + 4 * edge + 4 * corner;
     double kernel = 1 / (2 * layer + (is_flat ? 4 + 2 * face : 4 + 4 * face + 4 * edge));
-    double tension =
-        model->surface_tension / model->density * squared(model->timestep) / cubed(model->spacing);
+    double per_tension = 1 / model->density * squared(model->timestep) / cubed(model->spacing);
     double viscosity = own_viscosity(model), gradient = 3 * kernel * TOP_WEIGHT / WEIGHT_STEPS;
     Constants is = {.kernel = (float)kernel,
                     .gradient = (float)gradient,
                     .wall = (float)(kernel * layer),
                     .viscosity = (float)viscosity,
                     .friction = (float)(2 / SHEAR_MOMENT * viscosity * gradient),
-                    .cohesion = (float)(tension * COHESION),
-                    .adhesion = (float)(tension * ADHESION),
+                    .tension = (float)(model->surface_tension * per_tension * AREA_A_SLOPE),
+                    .cohesion = (float)(model->cohesion * per_tension * COHESION),
+                    .adhesion = (float)(model->cohesion * per_tension * ADHESION),
                     .tolerance = (float)(model->tolerance > 0 ? model->tolerance : TOLERANCE)};
     for (int axis = 0; axis < 3; axis++) {
         bool counts = axis < model->dimensions;
@@ -146,15 +149,21 @@ static size_t lay_out(Fluid *fluid, const FluidModel *model, const Constants *is
     take_array(&arena);
     int32_t **indices[] = {&step->keys, &step->order, &step->sorted, &step->bins, &step->column_of};
     for (int i = 0; i < COUNT_OF(indices); i++) *indices[i] = take_array(&arena);
-    float **numbers[] = {&step->room, &step->source, &step->relief, &step->stiffness,
-                         &step->momentum};
+    float **numbers[] = {&step->room,      &step->source,   &step->relief,
+                         &step->stiffness, &step->momentum, &step->exposure};
     for (int i = 0; i < COUNT_OF(numbers); i++) *numbers[i] = take_array(&arena);
     take_vectors(&arena, step->slope);
     take_vectors(&arena, step->drift);
-    step->pressure_quads = take(&arena, arena.length, sizeof(float[4]));
-    step->velocity_quads = take(&arena, arena.length, sizeof(float[4]));
-    for (int i = 0; i < 2; i++)
-        step->stress_quads[i] = take(&arena, arena.length, sizeof(float[4]));
+    take_vectors(&arena, step->jostle);
+    take_vectors(&arena, step->push);
+    take_vectors(&arena, step->normal);
+    take_vectors(&arena, step->tug);
+    step->chains = take(&arena, arena.length, sizeof(Chain));
+    float **quads[] = {&step->pressure_quads,  &step->velocity_quads, &step->stress_quads[0],
+                       &step->stress_quads[1], &step->jostle_quads,   &step->outward_quads,
+                       &step->normal_quads};
+    for (int i = 0; i < COUNT_OF(quads); i++)
+        *quads[i] = take(&arena, arena.length, sizeof(float[4]));
     step->columns = take(&arena, (size_t)is->rows * is->slabs + 1, sizeof(Column));
     step->results = take(&arena, blocks, sizeof(BlockResult));
     step->lists = take(&arena, blocks * (BLOCK / CLUSTER), sizeof(List));
@@ -188,7 +197,7 @@ void fluid_start(Fluid *fluid, const FluidModel *model) {
 
 double fluid_rate(const FluidModel *model, double gravity, double depth, double speed) {
     double d = model->spacing;
-    double capillary = sqrt(model->surface_tension / model->density / cubed(d));
+    double capillary = sqrt((model->surface_tension + model->cohesion) / model->density / cubed(d));
     return greater(greater(2 * speed, 3.2 * sqrt(gravity * depth)) / d, 10 * capillary);
 }
 
@@ -307,13 +316,15 @@ static void advance(Fluid *fluid, Vector gravity, FluidSolid *given, int solid_c
     gravity = scaled(gravity, squared(model->timestep) / model->spacing);
     if (model->dimensions == 2) gravity.z = 0;
     vector_to_floats(gravity, step.gravity);
-    if (phase == RELAXING) step.is.cohesion = step.is.adhesion = 0;
+    if (phase == RELAXING) step.is.tension = step.is.cohesion = step.is.adhesion = 0;
     if (phase != FLOWING) {
         step.is.viscosity = 0;
         step.drag = NULL;
     }
-    double least = lesser(LEAST_VISCOSITY * sqrt(magnitude(gravity)), MOST_EXPLICIT_VISCOSITY);
+    double liveliness = sqrt(magnitude(gravity) + step.is.tension);
+    double least = lesser(LEAST_VISCOSITY * liveliness, MOST_EXPLICIT_VISCOSITY);
     step.is.smoothing = step.drag ? 0 : (float)greater(least, step.is.viscosity);
+    if (phase == FLOWING && !step.drag) step.is.calming = (float)lesser(liveliness, MOST_CALMING);
     step.is.tolerance = (float)tolerance;
     step.warmth = step.drag ? 1 : WARMTH;
 
@@ -326,6 +337,10 @@ static void advance(Fluid *fluid, Vector gravity, FluidSolid *given, int solid_c
         team_for(blocks, WIDE_CALL(sph_prepare), &step);
         fluid->report.compression = step_sum(&step, 0) / step.count;
         team_for(blocks, WIDE_CALL(sph_unjam), &step);
+        if (step.is.tension > 0) {
+            team_for(blocks, WIDE_CALL(sph_tighten), &step);
+            balance_drops(&step);
+        }
         if (step.drag) fluid->report.viscous_iterations = solve_viscosity(&step);
         solids_weigh(&step);
         step.warmth = WARMTH;

@@ -24,6 +24,9 @@ typedef struct {
     // The mean compression that a step's solve may leave, as a share; 0 for the usual.
     double tolerance;
     bool has_free_solids; // any with a mass
+    // An attraction between particles, and to solids, that keeps thin sheets whole and stiffens
+    // them. In N/m, of which 0.3 acts as surface tension.
+    double cohesion;
 } FluidModel;
 
 typedef struct {

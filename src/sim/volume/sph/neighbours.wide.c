@@ -24,16 +24,6 @@ void WIDE(sph_find_keys)(const void *shared, int block) {
     }
 }
 
-WIDE_INLINE unsigned bits_of(WideInt mask) {
-#if defined(WIDE_X86)
-    return WIDE_X86(movemask)((Wide)mask);
-#elif WIDE_LANES == 4
-    return vaddvq_s32((int32x4_t)(mask & (WideInt){1, 2, 4, 8}));
-#else
-    return mask[0] & 1;
-#endif
-}
-
 // Writes up to three numbers too many.
 WIDE_INLINE int32_t *append(int32_t *list, int first, unsigned bits) {
     typedef int32_t Four __attribute__((vector_size(16)));
@@ -78,15 +68,13 @@ static int32_t *search(const Step *step, Run run, int32_t *list, const int32_t *
         EACH_AXIS members[i].at[axis] = wide_splat(step->now.at[axis][member]);
     }
     float low = step->now.at[0][run.first] - REACH, high = step->now.at[0][run.end - 1] + REACH;
-    int rows = step->is.rows, slabs = step->is.slabs, key = step->column_of[run.first];
+    int slabs = step->is.slabs, key = step->column_of[run.first];
     // Its own column comes first, in case room runs out.
     static const int steps[9][2] = {{0, 0},   {-1, 0}, {1, 0},  {0, -1}, {0, 1},
                                     {-1, -1}, {1, 1},  {-1, 1}, {1, -1}};
     int ranges[9][2], range_count = 0;
     for (int i = 0; i < (slabs > 1 ? 9 : 3); i++) {
-        int y = steps[i][0], z = steps[i][1];
-        const Column *column =
-            &step->columns[((key + z * rows) & (slabs - 1) * rows) + ((key + y) & (rows - 1))];
+        const Column *column = column_beside(step, key, steps[i]);
         int first = column->first, count = column[1].first - first;
         if (count == 0) continue;
         int past = bin_of(column, high) + 1;

@@ -4,6 +4,8 @@
 // The share of its density that a particle is to lose in one step, at most. More would throw
 // particles about.
 #define MOST_RECOVERY 0.02F
+// A sum of weights, above which calming is eased so that it stays stable.
+#define CROWDED 2.6F
 
 typedef struct {
     Wide density, drag;
@@ -49,10 +51,12 @@ static void touch_walls(const Step *step, int block, Sums *sums) {
 WIDE_INLINE void find_drift(const Step *step, int i, const Sums *sums) {
     int own = i % BLOCK;
     QuadSum around = sum_quads(step, i, step->velocity_quads);
-    Wide3 velocity = load3(step->now.velocity, i), drift;
+    Wide3 velocity = load3(step->now.velocity, i), drift, jostle;
     Wide drag = wide_load(sums->drag + own);
+    Wide ease = CROWDED / wide_max(around.last, wide_splat(CROWDED));
     EACH_AXIS {
         Wide shear = around.first.at[axis] - around.last * velocity.at[axis];
+        jostle.at[axis] = shear * ease * ease;
         drift.at[axis] = velocity.at[axis] + step->gravity[axis] +
                          wide_load(sums->pull[axis] + own) + 2 * step->is.smoothing * shear;
         Wide dragging = wide_load(sums->dragging[axis] + own);
@@ -62,6 +66,8 @@ WIDE_INLINE void find_drift(const Step *step, int i, const Sums *sums) {
             drift.at[axis] = (drift.at[axis] + dragging) / (1 + drag);
     }
     store3(step->drift, i, drift);
+    store3(step->jostle, i, jostle);
+    store_quads(step->jostle_quads, i, jostle, wide_splat(1));
     if (!step->drag) return;
     wide_store(step->drag + i, drag);
     wide_store(step->diagonal + i, 1 / (1 + drag + 3 * step->is.viscosity * around.last));
@@ -93,13 +99,16 @@ void WIDE(sph_prepare)(const void *shared, int block) {
         Wide response = dot3(slope, slope) +
                         wide_load(sums.squares + own) * (is->gradient * is->gradient) + 0.01F;
         store3(step->slope, i, slope);
+        EACH_AXIS wide_store(step->push[axis] + i, wide_load(sums.push[axis] + own));
         wide_store(step->density + i, density);
         wide_store(step->source + i, source + wide_load(sums.flux + own));
         wide_store(step->stiffness + i, only(is_live, 1 / response));
         wide_store(step->momentum + i, (Wide){0});
         tally_add(&compression, i, positive(excess));
-        find_drift(step, i, &sums);
     }
+    if (is->tension > 0) WIDE(sph_find_surface)(step, block, &sums);
+    for (int i = block * BLOCK, end = padded_end(step, block); i < end; i += WIDE_LANES)
+        find_drift(step, i, &sums);
     WIDE(sph_find_stress)(step, block, &sums);
     for (int i = block * BLOCK, end = padded_end(step, block); i < end; i += WIDE_LANES)
         warm(step, i);

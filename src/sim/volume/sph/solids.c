@@ -10,10 +10,6 @@ static const double CORNER = 0.7;  // the cosine between normals, below which th
 // In particles, for each that touches it. A lighter solid would be kicked about by their jostling.
 static const double LEAST_BURDEN = 0.3;
 
-static Vector gather(float *const arrays[3], int index) {
-    return vector(arrays[0][index], arrays[1][index], arrays[2][index]);
-}
-
 static SolidGap gap_to(const Step *step, const Solid *solid, Vector at) {
     SolidGap gap =
         solid->given->gap(solid->given->shape, plus_scaled(step->origin, at, step->spacing));

@@ -45,6 +45,10 @@ typedef struct {
     uint16_t first, count; // both even, in its block's lists
 } List;
 
+typedef struct {
+    int32_t end, parent, next, size; // `next` goes round its drop; a root has the drop's size
+} Chain;
+
 // Of a particle with a solid that has a mass.
 typedef struct {
     int32_t particle, solid;
@@ -82,7 +86,8 @@ typedef struct {
     float wall;             // the density that a wall gives a particle at rest beside it
     float viscosity;
     float smoothing, friction; // of explicit and of implicit viscosity
-    float cohesion, adhesion;
+    float calming;             // of the viscosity that only jostling feels
+    float tension, cohesion, adhesion;
     float tolerance;
     int rows, slabs; // of columns along y and z: powers of two, past which places wrap around
 } Constants;
@@ -102,6 +107,7 @@ typedef struct {
     Store old, now;
     int32_t *keys, *order, *sorted, *bins, *column_of;
     Column *columns;
+    Chain *chains;
     List *lists;
     int32_t *neighbours; // each as the place of its quad
     int32_t *weights;    // a cluster's worth for two neighbours, in the low and the high halves
@@ -117,6 +123,11 @@ typedef struct {
     float *stiffness, *momentum;
     float *pressure_quads, *velocity_quads;
     float *stress_quads[2];
+    float *jostle[3], *jostle_quads; // how its neighbours move past it
+    float *push[3];                  // the part of its slope that solids give
+    float *exposure;                 // half the area of free surface that it has
+    float *tug[3];                   // the force of surface tension
+    float *normal[3], *outward_quads, *normal_quads;
     float inertia, gain; // of this iteration
 
     // For implicit viscosity, or NULL.
@@ -147,6 +158,17 @@ static inline int bin_of(const Column *column, float x) {
     return bin <= 0 ? 0 : bin >= (float)last ? last : (int)bin;
 }
 
+static inline Vector gather(float *const arrays[3], int index) {
+    return vector(arrays[0][index], arrays[1][index], arrays[2][index]);
+}
+
+// The column so many rows and slabs away.
+static inline const Column *column_beside(const Step *step, int key, const int away[2]) {
+    int rows = step->is.rows, slabs = step->is.slabs;
+    return &step->columns[((key + away[1] * rows) & (slabs - 1) * rows) +
+                          ((key + away[0]) & (rows - 1))];
+}
+
 // Over the blocks' results.
 double step_sum(const Step *step, int which);
 
@@ -160,6 +182,8 @@ void solids_yield(const Step *step);
 // Moves a particle by its velocity, sliding along whatever it meets.
 void solids_slide(const Step *step, int particle);
 
+void balance_drops(const Step *step);
+
 // Each returns its iterations.
 int solve_viscosity(Step *step);
 int solve_pressure(Step *step);
@@ -168,6 +192,7 @@ int solve_pressure(Step *step);
 WIDE_DECLARE(void, sph_find_keys, (const void *shared, int block));
 WIDE_DECLARE(void, sph_prepare, (const void *shared, int block));
 WIDE_DECLARE(void, sph_unjam, (const void *shared, int block));
+WIDE_DECLARE(void, sph_tighten, (const void *shared, int block));
 WIDE_DECLARE(void, sph_warm, (const void *shared, int block));
 WIDE_DECLARE(void, sph_accelerate, (const void *shared, int block));
 WIDE_DECLARE(void, sph_press, (const void *shared, int block));
@@ -178,6 +203,8 @@ WIDE_DECLARE(void, sph_viscous_descend, (const void *shared, int block));
 WIDE_DECLARE(void, sph_viscous_turn, (const void *shared, int block));
 
 WIDE_DECLARE(void, sph_find_stress, (const Step *step, int block, const Sums *sums));
+WIDE_DECLARE(void, sph_find_surface, (const Step *step, int block, Sums *sums));
+WIDE_DECLARE(void, sph_find_normals, (const Step *step, int block));
 WIDE_DECLARE(void, sph_find_neighbours, (const Step *step, int block, Sums *sums));
 
 // A wall stands in for the particles behind it. These give its share of a particle's density and

@@ -61,6 +61,15 @@ void WIDE(sph_find_stress)(const Step *step, int block, const Sums *sums) {
     }
 }
 
+// With no stiffness left, particles would creep past each other for ever. This is viscosity applied
+// twice over, which grows as the fourth power of the wavenumber: it stops them, and spares waves.
+WIDE_INLINE void calm(const Step *step, int i) {
+    QuadSum around = sum_quads(step, i, step->jostle_quads);
+    Wide3 jostle = load3(step->jostle, i);
+    EACH_AXIS add_to(step->drift[axis] + i,
+                     step->is.calming * (around.last * jostle.at[axis] - around.first.at[axis]));
+}
+
 void WIDE(sph_unjam)(const void *shared, int block) {
     const Step *step = shared;
     for (int i = block * BLOCK, end = padded_end(step, block); i < end; i += WIDE_LANES) {
@@ -69,5 +78,7 @@ void WIDE(sph_unjam)(const void *shared, int block) {
         Stress stress = {{{first.last, second.last, -first.last - second.last}}, first.first};
         Wide3 force = stress_apply(&stress, load3(step->now.at, i));
         EACH_AXIS add_to(step->drift[axis] + i, force.at[axis] - second.first.at[axis]);
+        if (step->is.calming > 0) calm(step, i);
     }
+    if (step->is.tension > 0) WIDE(sph_find_normals)(step, block);
 }
