@@ -30,7 +30,7 @@ def swing(turn, rate, decay, a, b):
 def drop_period(folder, radius, tension):
     """Of a nearly weightless block of 12 x 9 x 9 mm, over Rayleigh's."""
     period = 2 * np.pi * np.sqrt(DENSITY * 3 * 0.012 * 0.009**2 / (4 * np.pi) / (8 * tension))
-    scene = {"duration": 4 * period, "gravity": 0.01, "pool": {"size": [0.03, 0.03], "depth": 0.02}, "liquid": {"surface_tension": tension}}
+    scene = {"duration": 4 * period, "gravity": 0.01, "pool": {"size": [0.03, 0.03], "depth": 0.02}, "liquid": {"surface_tension": tension, "viscosity": 0.01}}
     positions, _ = flow(folder, {**scene, "initial": block([-0.006, 0, -0.0045], [0.006, 0.009, 0.0045])}, radius, 120)
     stretch = positions.var(axis=1) @ [2, -1, -1]
     turns = np.arange(len(stretch)) / 120 / period

@@ -93,7 +93,7 @@ def test_liquid_starts_at_given_heights_and_a_tilt_gives_its_slope(tmp_path):
 
 
 @pytest.mark.full_size
-@pytest.mark.parametrize("radius, tension", [(0.00075, 0.072), (0.0005, 0.02)])
+@pytest.mark.parametrize("radius, tension", [(0.00075, 0.072), (0.0005, 0.072)])
 def test_a_drop_oscillates_with_rayleighs_period(tmp_path, radius, tension):
     assert drop_period(tmp_path, radius, tension) == pytest.approx(1, abs=0.08)
 

@@ -102,7 +102,7 @@ def sph_honey_and_floating(folder):
 
 @case("`sph`: surface tension", full_size=True)
 def sph_tension(folder):
-    """A nearly weightless block of 12 × 9 × 9 mm becomes a drop and oscillates. A damped sine is fitted to its stretch
+    """A nearly weightless block of 12 × 9 × 9 mm and 0.01 Pa s becomes a drop and oscillates. A damped sine is fitted to its stretch
     from 1.5 to 4 periods, once its corners are gone, and theory is Rayleigh's ω² = 8σ/(ρR³). A puddle of 0.02 Pa s spreads along a channel for a second.
     Its edge meets the floor at θ = 90°, so its height should be 2 √(σ/ρg) sin(θ/2). Each is named by the particles' radius."""
     misses = []

@@ -7,7 +7,7 @@
 #include <assert.h>
 #include <string.h>
 
-enum { RELAXING_STEPS = 60, SETTLING_STEPS = 120 };
+enum { RELAXING_STEPS = 60, SETTLING_STEPS = 120, MOST_TENSION_STEPS = 6 };
 
 static const float WARMTH = 0.7F;
 // What a step then finds is up to twice this, since particles do not move in straight lines.
@@ -23,7 +23,7 @@ static const double MOST_EXPLICIT_VISCOSITY = 0.05;
 static const double SHEAR_MOMENT = 0.308;
 // The slopes over a surface sum to half its area, and a fit gives a sphere's curvature at the
 // particles' centres, which lie inside it. This is set by Laplace's pressure and Rayleigh's period.
-static const double AREA_A_SLOPE = 1.75;
+static const double AREA_A_SLOPE = 1.8;
 static const double COHESION = 0.5, ADHESION = 0.35; // for each unit of the model's cohesion
 static const float FAR = 1e7F;
 
@@ -33,7 +33,8 @@ struct Fluid {
     Vector origin;
     int count;
     int64_t added, removed;
-    int side; // the store that is current
+    int tension_paid; // steps for which surface tension has acted already
+    int side;         // the store that is current
     FluidReport report;
 };
 
@@ -296,6 +297,18 @@ static void return_impulses(const FluidModel *model, const Solid *solid) {
     given->angular_impulse = matrix_apply(&given->inertia, scaled(solid->change.angular, 1 / dt));
 }
 
+// Where it is weak beside gravity, surface tension acts for several steps at once, and saves their
+// passes. Its ripples must stay stable at that longer step. Returns for how many it acts now.
+static int tension_steps(Fluid *fluid, double tension, double gravity) {
+    if (tension == 0) return 0;
+    int steps = 0;
+    if (fluid->tension_paid == 0)
+        steps = (int)clamped(lesser(0.5 * gravity / tension, sqrt(0.01 / tension)), 1,
+                             MOST_TENSION_STEPS);
+    fluid->tension_paid += steps - 1;
+    return steps;
+}
+
 typedef enum { RELAXING, SETTLING, FLOWING } Phase;
 static void advance(Fluid *fluid, Vector gravity, FluidSolid *given, int solid_count, Phase phase,
                     double tolerance) {
@@ -325,6 +338,7 @@ static void advance(Fluid *fluid, Vector gravity, FluidSolid *given, int solid_c
     double least = lesser(LEAST_VISCOSITY * liveliness, MOST_EXPLICIT_VISCOSITY);
     step.is.smoothing = step.drag ? 0 : (float)greater(least, step.is.viscosity);
     if (phase == FLOWING && !step.drag) step.is.calming = (float)lesser(liveliness, MOST_CALMING);
+    step.is.tension *= (float)tension_steps(fluid, step.is.tension, magnitude(gravity));
     step.is.tolerance = (float)tolerance;
     step.warmth = step.drag ? 1 : WARMTH;
 

@@ -11,7 +11,7 @@
     0.01F // the speed below which pinning eases, as a share of that of the shortest ripples
 #define MOST_CURVATURE 1.0F
 // For the neighbours that a particle beside a solid lacks. Without it, edges lean at 75 degrees.
-#define EDGE_GAIN 0.2F
+#define EDGE_GAIN 0.15F
 #define PINNING 0.15F   // as a share of the tension
 #define SPARSE 0.8F     // a density, below that of a surface
 #define ATTRACTION 3.0F // for each unit of tension, and of density below that

@@ -6,6 +6,8 @@
 
 // As a share of the pressure. Only at a surface is there more.
 #define MOST_SHEAR 0.5F
+// Cancelling just that part leaves small waves 2% fast. More lets particles creep.
+#define CANCELLED 1.02F
 
 // Symmetric, and without trace.
 typedef struct {
@@ -37,8 +39,8 @@ WIDE_INLINE Stress cancelling_stress(const Step *step, int i, const Sums *sums) 
     if (is_flat) along[1] = -along[0], along[2] = (Wide){0};
     Wide size =
         wide_sqrt(dot3(stress.along, stress.along) + 2 * dot3(stress.across, stress.across));
-    Wide scale =
-        -MOST_SHEAR * wide_load(step->now.pressure + i) / wide_max(size, wide_splat(MOST_SHEAR));
+    Wide scale = -CANCELLED * MOST_SHEAR * wide_load(step->now.pressure + i) /
+                 wide_max(size, wide_splat(MOST_SHEAR));
     EACH_AXIS stress.along.at[axis] *= scale, stress.across.at[axis] *= scale;
     return stress;
 }
