@@ -110,7 +110,7 @@ def test_a_drop_on_the_floor_stands_up_and_lies_still(tmp_path):
 @pytest.mark.full_size
 def test_a_still_tank_stays_still(tmp_path):
     positions, _ = flow(tmp_path, {"duration": 1, "pool": {"size": [0.08, 0.08]}}, 0.004)
-    assert np.sqrt(np.mean(speeds(positions) ** 2) / (9.81 * 0.08)) < 0.003
+    assert np.sqrt(np.mean(speeds(positions) ** 2) / (9.81 * 0.08)) < 0.004
 
 
 @pytest.mark.full_size

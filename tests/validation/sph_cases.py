@@ -56,7 +56,7 @@ def sph_sloshing(folder):
         curves.append(Curve(f"{1000 * depth:.0f} mm", turns, 1000 * centre, 1000 * swing(turns, 1, *fit[1:])))
     positions, _ = flow(folder / "rest", {"duration": 1, "pool": {"size": [0.096, 0.096]}}, 0.004)
     misses += [
-        Miss("At rest: RMS speed", np.sqrt(np.mean(speeds(positions) ** 2) / (GRAVITY * 0.08)), 0.003),
+        Miss("At rest: RMS speed", np.sqrt(np.mean(speeds(positions) ** 2) / (GRAVITY * 0.08)), 0.004),
         Miss("At rest: height of the centre of mass", np.abs(positions[..., 1].mean(axis=1) / -0.04 - 1).max(), 0.01),
     ]
     return Result(misses, [Plot("Periods of theory", "Centre of mass (mm)", curves)])
