@@ -26,10 +26,12 @@ struct Team {
     // These hold for as long as any task is unfinished.
     void (*task)(const void *shared, int index);
     const void *shared;
-    int size, started; const atomic_int *spare; atomic_int active;
+    int size, started;
+    const atomic_int *spare;
+    atomic_int active;
     pthread_mutex_t lock;
     pthread_cond_t wake;
-atomic_int unfinished; // a cache line away from `round`, which idle threads watch
+    atomic_int unfinished; // a cache line away from `round`, which idle threads watch
 };
 
 static _Thread_local Team *own_team;
@@ -84,7 +86,8 @@ static void *serve(void *argument) {
     Member *member = argument;
     Team *team = member->team;
     for (unsigned round = team->round; !team->is_closed; round = team->round) {
-        int own = (int)(member - team->members); if (own < team->active) take_tasks(team, own);
+        int own = (int)(member - team->members);
+        if (own < team->active) take_tasks(team, own);
         await_round(team, round);
     }
     return NULL;
@@ -94,7 +97,8 @@ Team *team_open(int size, const atomic_int *spare) {
     if (size < 2 || own_team) return NULL;
     own_team = memory_alloc(1, sizeof *own_team);
     own_team->size = size < MOST_MEMBERS ? size : MOST_MEMBERS;
-    own_team->spare = spare; pthread_mutex_init(&own_team->lock, NULL);
+    own_team->spare = spare;
+    pthread_mutex_init(&own_team->lock, NULL);
     pthread_cond_init(&own_team->wake, NULL);
     return own_team;
 }
@@ -122,9 +126,9 @@ static void start_members(Team *team) {
 void team_for(int count, void (*task)(const void *shared, int index), const void *shared) {
     Team *team = own_team;
     int active = team && count > 1 ? team->size : 1;
-int spare = active > 1 && team->spare ? *team->spare : active;
-if (spare < active - 1) active = spare + 1;
-if (active == 1) {
+    int spare = active > 1 && team->spare ? *team->spare : active;
+    if (spare < active - 1) active = spare + 1;
+    if (active == 1) {
         for (int index = 0; index < count; index++) task(shared, index);
         return;
     }
@@ -133,7 +137,9 @@ if (active == 1) {
     team->shared = shared;
     team->unfinished = count;
     uint64_t all = count;
-    team->active = active; for (int i = 0; i < active; i++) team->members[i].share = all * i / active << 32 | all * (i + 1) / active;
+    team->active = active;
+    for (int i = 0; i < active; i++)
+        team->members[i].share = all * i / active << 32 | all * (i + 1) / active;
     announce_round(team);
     take_tasks(team, 0);
     for (int tries = 0; team->unfinished > 0; tries += tries < SPINS) wait_briefly(tries);
