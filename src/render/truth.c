@@ -261,9 +261,9 @@ static vec3s carried(const Truth *truth, int body, vec3s point, int x, int y) {
 
 // How far each point of a row has moved since. A height field has no parcels to follow, so its
 // points move straight up and down.
-static void find_shifts(const Truth *truth, const Sights *eye, TruthRow *row) {
+static void find_shifts(const Truth *truth, const Sights *eye, int y, TruthRow *row) {
     const Sight *sight = &eye->before;
-    size_t first = (size_t)row->y * row->width, stride = row->width + WIDE_MAX_LANES;
+    size_t first = (size_t)y * row->width, stride = row->width + WIDE_MAX_LANES;
     float *shifts = memset(truth->shifts, 0, 3 * stride * sizeof *shifts);
     for (int axis = 0; axis < 3; axis++) row->shifts[axis] = shifts + axis * stride;
     WIDE_CALL(truth_row)(row, TRUTH_MASKS, truth->labels);
@@ -273,10 +273,10 @@ static void find_shifts(const Truth *truth, const Sights *eye, TruthRow *row) {
              is_left_behind = truth->setup.moves && (label == LABEL_SHEET || label == LABEL_BRICK);
         if (label == LABEL_LIQUID) shifts[stride + x] = eye->rise[first + x];
         if (!is_free && !is_left_behind && label < LABEL_CONTAINERS) continue;
-        vec3s ray = projection_ray(&sight->view, (float)x + 0.5f, (float)row->y + 0.5f);
+        vec3s ray = projection_ray(&sight->view, (float)x + 0.5f, (float)y + 0.5f);
         vec3s point = glms_vec3_muladds(ray, sight->pixels[first + x].w, sight->view.eye);
         vec3s moved =
-            label >= LABEL_OBJECTS ? carried(truth, label - LABEL_OBJECTS, point, x, row->y)
+            label >= LABEL_OBJECTS ? carried(truth, label - LABEL_OBJECTS, point, x, y)
             : label >= LABEL_CONTAINERS
                 ? glms_mat4_mulv3(truth->container_moves[label - LABEL_CONTAINERS], point, 1)
             : is_left_behind ? glms_mat4_mulv3(truth->room_move, point, 1)
@@ -286,21 +286,34 @@ static void find_shifts(const Truth *truth, const Sights *eye, TruthRow *row) {
     }
 }
 
+static void to_pixels(const ViewBlock *view, mat4s to_clip, float rows[3][4]) {
+    for (int i = 0; i < 4; i++) {
+        vec4s column = to_clip.col[i];
+        rows[0][i] = (column.x + column.w) * view->width / 2;
+        rows[1][i] = (column.y + column.w) * view->height / 2;
+        rows[2][i] = column.w;
+    }
+}
+
 const void *truth_read(Truth *truth, int index, TruthKind kind) {
     const Sights *eye = &truth->eyes[index];
     bool is_flow = kind == TRUTH_FLOW;
     const Sight *sight = is_flow ? &eye->before : &eye->now;
     for (int i = 0; is_flow && i < MAX_BODIES; i++)
         if (truth->warps[i]) warp_face(truth->warps[i], &sight->view);
-    TruthRow row = {.width = sight->target.width,
-                    .view = &sight->view,
-                    .other = is_flow ? &eye->now.view : &sight->other_view,
-                    .disparity_sign = (float)eye->place.eye};
+    TruthRow row = {.width = sight->target.width, .disparity_sign = (float)eye->place.eye};
+    const ViewBlock *view = &sight->view, *other = is_flow ? &eye->now.view : &sight->other_view;
+    to_pixels(view, view->to_clip, row.own);
+    to_pixels(other, other->to_clip, row.other);
+    memcpy(row.eye, view->eye.raw, sizeof row.eye);
+    memcpy(row.ray_right, view->ray_right.raw, sizeof row.ray_right);
     size_t pixel_bytes = kind == TRUTH_MASKS ? 1 : truth_channels(kind) * sizeof(float);
-    for (; row.y < sight->target.height; row.y++) {
-        size_t first = (size_t)row.y * row.width;
+    for (int y = 0; y < sight->target.height; y++) {
+        size_t first = (size_t)y * row.width;
+        memcpy(row.first_ray, projection_ray(view, 0.5f, (float)y + 0.5f).raw,
+               sizeof row.first_ray);
         row.pixels = sight->pixels[first].raw;
-        if (is_flow) find_shifts(truth, eye, &row);
+        if (is_flow) find_shifts(truth, eye, y, &row);
         WIDE_CALL(truth_row)(&row, kind, (char *)truth->values + first * pixel_bytes);
     }
     return truth->values;
@@ -308,15 +321,8 @@ const void *truth_read(Truth *truth, int index, TruthKind kind) {
 
 const float *truth_projection(Truth *truth, int eye) {
     const ViewBlock *view = &truth->eyes[eye].now.view;
-    mat4s to_clip = glms_mat4_mul(view->to_clip, truth->setup.layout.room_to_pool);
-    float *rows = truth->values;
-    for (int i = 0; i < 4; i++) {
-        vec4s column = to_clip.col[i];
-        rows[i] = (column.x + column.w) * view->width / 2;
-        rows[4 + i] = (column.y + column.w) * view->height / 2;
-        rows[8 + i] = column.w;
-    }
-    return rows;
+    to_pixels(view, glms_mat4_mul(view->to_clip, truth->setup.layout.room_to_pool), truth->values);
+    return truth->values;
 }
 
 size_t truth_memory(const Camera *camera) {

@@ -4,14 +4,15 @@
 
 #include "math/isa.h"
 #include "render/camera.h"
-#include "render/uniforms.h"
 
+// cglm's types are aligned differently for each instruction set, so none is passed here.
 typedef struct {
     const float *pixels; // four values each
-    int width, y;
-    const ViewBlock *view; // that saw them
-    // Disparity and flow: where each point lies in `other`, after its shift, less where it lay.
-    const ViewBlock *other;
+    int width;
+    float eye[3], first_ray[3], ray_right[3]; // that saw them
+    // As truth_projection gives them. Disparity and flow are where a point lies in the other view,
+    // after its shift, less where it lay in its own.
+    float own[3][4], other[3][4];
     const float *shifts[3]; // x, y and z; for flow alone
     float disparity_sign;
 } TruthRow;

@@ -19,32 +19,26 @@ WIDE_INLINE Seen seen_at(const float *pixels) {
 }
 
 // Not a number for a point behind the eye.
-WIDE_INLINE Wide pixel_of(const ViewBlock *view, const Wide point[3], int axis) {
-    const vec4s *columns = view->to_clip.col;
-    Wide along = wide_splat(columns[3].raw[axis]), depth = wide_splat(columns[3].w);
+WIDE_INLINE Wide pixel_of(const float rows[3][4], const Wide point[3], int axis) {
+    Wide along = wide_splat(rows[axis][3]), depth = wide_splat(rows[2][3]);
     WIDE_UNROLL
     for (int i = 0; i < 3; i++) {
-        along += columns[i].raw[axis] * point[i];
-        depth += columns[i].w * point[i];
+        along += rows[axis][i] * point[i];
+        depth += rows[2][i] * point[i];
     }
-    Wide half = wide_select(depth > 0, 0.5f / depth, wide_splat(NAN));
-    return (along * half + 0.5f) * (axis ? view->height : view->width);
+    return wide_select(depth > 0, along / depth, wide_splat(NAN));
 }
 
 // Not a number where nothing is seen.
 WIDE_INLINE Wide travel(const TruthRow *row, int x, Seen seen, int axis, bool is_shifted) {
-    const ViewBlock *view = row->view;
-    Wide column = (Wide){WIDE_EXPAND(WIDE_RUN, WIDE_LANES)(0)} + ((float)x + 0.5f), point[3],
-         moved[3];
+    Wide column = (Wide){WIDE_EXPAND(WIDE_RUN, WIDE_LANES)(0)} + (float)x, point[3], moved[3];
     WIDE_UNROLL
     for (int i = 0; i < 3; i++) {
-        Wide ray = view->ray_corner.raw[i] + view->ray_right.raw[i] * column +
-                   view->ray_down.raw[i] * ((float)row->y + 0.5f);
-        point[i] = view->eye.raw[i] + ray * seen.depth;
+        point[i] = row->eye[i] + (row->first_ray[i] + row->ray_right[i] * column) * seen.depth;
         moved[i] = is_shifted ? point[i] + wide_load(row->shifts[i] + x) : point[i];
     }
     return wide_select(seen.length >= 0.5f,
-                       pixel_of(row->other, moved, axis) - pixel_of(view, point, axis),
+                       pixel_of(row->other, moved, axis) - pixel_of(row->own, point, axis),
                        wide_splat(NAN));
 }
 

@@ -225,15 +225,15 @@ char *sidecar_changes(const cJSON *recorded, const cJSON *planned) {
         return memory_printf("a later wavetank made it");
     const char *input = sidecar_changed_input(recorded, planned);
     char *text = input ? memory_printf("the file that %s names has changed", input) : NULL;
-    // A later version has more settings, which the user did not change.
-    if (!text)
-        text = describe_diff(member(recorded, "versions"), member(planned, "versions"),
-                             "the versions have changed");
-    bool is_alike = json_equal(member(recorded, "scene"), member(planned, "scene")) &&
-                    !member(planned, "second") && !member(recorded, "second");
+    const cJSON *before = member(recorded, "versions"), *now = member(planned, "versions");
+    // Another wavetank has other settings, which the user did not change.
+    bool is_alike = strcmp(text_of(before, "wavetank"), text_of(now, "wavetank")) != 0 ||
+                    (json_equal(member(recorded, "scene"), member(planned, "scene")) &&
+                     !member(planned, "second") && !member(recorded, "second"));
     if (!text && !is_alike &&
         strcmp(sidecar_scene_hash(recorded).text, sidecar_scene_hash(planned).text) != 0)
         text = describe_settings(recorded, planned);
+    if (!text) text = describe_diff(before, now, "the versions have changed");
     if (!text && !is_matched_alike(recorded, planned))
         text = memory_printf("the first condition, which it is matched to, has changed");
     if (!text && !sidecar_has_settings(recorded, planned))

@@ -9,7 +9,7 @@ from PIL import Image
 
 from harness import run, write_scene
 
-SMALL = ["--set", "dynamics.grid=[32,32]"]
+SMALL = ["--set", "dynamics.grid=[32,32]", "--set", "dynamics.breaking_wave.particles=1000", "--set", "dynamics.hybrid.particles=200"]
 
 
 def bench(*arguments, status=0):

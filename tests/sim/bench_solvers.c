@@ -160,7 +160,8 @@ static Contender *many_particles(size_t count) {
     self->settings.dynamics.auto_steps = false;
     self->settings.dynamics.steps_per_second = 1200;
     self->settings.dynamics.wave_particles.cull = 1e-6;
-    add_ball(&self->settings, "ball")->drop = (Drop){.height = 0.05, .every = 0.2, .random = true};
+    add_ball(&self->settings, "ball")->drop =
+        (Drop){.height = 0.05, .every = 0.2, .random = true, .usual_spread = true};
     started(self, 0);
     const char *unit;
     while (world_workload(self->world, &unit) < count) world_step(self->world);

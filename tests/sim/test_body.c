@@ -118,7 +118,8 @@ static void added_mass_slows_the_start(void **state) {
 
 static BodySettings *add_random_ball(WorldSettings *settings, const char *name) {
     BodySettings *ball = add_ball(settings, name);
-    ball->drop = (Drop){.height = 0.15, .first = 0.1, .every = 0.4, .random = true};
+    ball->drop =
+        (Drop){.height = 0.15, .first = 0.1, .every = 0.4, .random = true, .usual_spread = true};
     return ball;
 }
 

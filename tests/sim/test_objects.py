@@ -108,6 +108,7 @@ def test_backspin_lifts_a_ball_and_a_slanted_plate_glides(tmp_path):
     assert lifted[-1, 1] - lifted[0, 1] > 0.005 and glided[-1, 0] > 0.005
 
 
+@pytest.mark.full_size
 def test_two_way_coupling_settles_under_every_solver(tmp_path):
     kinds = [({"radius": 0.02}, 1), (box(0.06, 0.01, 0.04), 5), (box(0.04, 0.03, 0.04), 950), ({"radius": 0.02}, 20000)]
     objects = {

@@ -26,7 +26,8 @@ static Moments moments_of(const Snapshot *snapshot) {
 
 static WorldSettings busy_pool(const char *solver, int columns, int rows) {
     WorldSettings settings = coarse_pool(solver, columns, rows);
-    add_ball(&settings, "ball")->drop = (Drop){.height = 0.05, .every = 0.3, .random = true};
+    add_ball(&settings, "ball")->drop =
+        (Drop){.height = 0.05, .every = 0.3, .random = true, .usual_spread = true};
     BodySettings *cork = add_ball(&settings, "cork");
     cork->density = 300;
     cork->drop.at[0] = cork->drop.at[1] = 0.185; // touching two walls
@@ -160,6 +161,9 @@ static void a_loaded_world_carries_on_alike(void **state) {
     (void)state;
     for (int i = 0; solver_names[i]; i++) {
         WorldSettings settings = busy_pool(solver_names[i], 40, 30);
+        settings.dynamics.breaking_wave.particles = 2000;
+        settings.dynamics.hybrid.particles = 200;
+        settings.dynamics.hybrid.auto_particles = false;
         World *world = create(&settings, NULL);
         advance(world, 26);
         size_t size;
@@ -179,7 +183,8 @@ static void the_level_rises_by_the_submerged_volume(void **state) {
     double rise = 4 * M_PI / 3 * pow(0.015, 3) / 0.16;
     for (int i = 0; i < COUNT_OF(liquid_solvers); i++) {
         WorldSettings settings = coarse_pool(liquid_solvers[i], 45, 32);
-        add_ball(&settings, "ball")->drop = (Drop){.height = 0.15, .every = 2, .random = true};
+        add_ball(&settings, "ball")->drop =
+            (Drop){.height = 0.15, .every = 2, .random = true, .usual_spread = true};
         World *world = create(&settings, NULL);
         for (int drop = 0; drop < 30; drop++) {
             assert_near(moments_of(advance(world, 59)).mean / rise, 1, 1e-4);
@@ -257,7 +262,8 @@ static void crowded_particles_make_room_for_new_rings(void **state) {
     (void)state;
     WorldSettings settings = coarse_pool("wave_particles", 64, 64);
     settings.dynamics.damping = 0;
-    add_ball(&settings, "ball")->drop = (Drop){.height = 0.05, .every = 0.25, .random = true};
+    add_ball(&settings, "ball")->drop =
+        (Drop){.height = 0.05, .every = 0.25, .random = true, .usual_spread = true};
     World *world = create(&settings, NULL);
     const char *unit;
     size_t most = 0;
