@@ -5,6 +5,7 @@
 #include "sim/containers/faucet.h"
 #include "sim/motion.h"
 #include "sim/surface/flow/edges.h"
+#include "sim/volume/cube.h"
 #include "sim/volume/sph/scenery.h"
 
 enum { USUAL_PARTICLES = 2000, USUAL_LAYERS = 3, LEAST_LAYERS = 2, LEAST_ACROSS = 4 };
@@ -60,7 +61,7 @@ bool coarse_spacing(const WorldSettings *settings, double *spacing, Error *error
     double usual = ceil(volume / cubed(lesser(depth / USUAL_LAYERS, narrowest)));
     double count = own->auto_particles ? clamped(usual, USUAL_PARTICLES, MAX_HYBRID_PARTICLES)
                                        : own->particles;
-    *spacing = portable_exp(portable_log(volume / count) / 3);
+    *spacing = cube_side(volume / count);
     if (count >= least) return true;
     return error_at_key(error, "dynamics.hybrid.particles",
                         "%.0f particles would be %.3g m wide, and must lie %d deep and %d across; "

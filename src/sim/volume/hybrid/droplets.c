@@ -3,6 +3,7 @@
 #include "math/portable.h"
 #include "math/random.h"
 #include "sim/containers/faucet.h"
+#include "sim/volume/cube.h"
 
 // Slots for each droplet that is expected in the air, since splashes and waves keep some longer.
 static const double HEADROOM = 1.5;
@@ -29,7 +30,7 @@ size_t droplets_lay_out(Droplets *droplets, const WorldSettings *settings) {
          faucet < settings->faucets + settings->faucet_count; faucet++) {
         flying += faucet_rate(faucet) * flight_time(faucet, settings->gravity);
     }
-    droplets->radius = portable_exp(portable_log(flying / own->droplets) / 3) / 2;
+    droplets->radius = cube_side(flying / own->droplets) / 2;
     droplets->capacity = (int)(HEADROOM * own->droplets);
     droplets->droplets = block_reserve(&bytes, droplets->capacity, sizeof(JetDroplet));
     droplets->free_slots = block_reserve(&bytes, droplets->capacity, sizeof(int));

@@ -6,6 +6,7 @@
 #include "sim/surface/flow/edges.h"
 #include "sim/surface/wave_equation/wave_equation.h"
 #include "sim/surface/waves.h"
+#include "sim/volume/cube.h"
 #include "sim/volume/hybrid/droplets.h"
 
 #include <math.h>
@@ -138,7 +139,7 @@ static void make_ring(void *context, Vector place, double speed, double volume) 
     if (fabs(place.x) > pool->size[0] / 2 || fabs(place.z) > pool->size[1] / 2 || speed <= 0)
         return;
     hybrid->last_landing = place;
-    double width = portable_exp(portable_log(volume) / 3);
+    double width = cube_side(volume);
     Disturbance crater = {.at = {place.x, place.z},
                           .radius = greater(CRATER_WIDTHS * width, hybrid->least_crater)};
     double height =

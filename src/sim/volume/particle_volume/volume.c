@@ -3,6 +3,7 @@
 #include "base/key_path.h"
 #include "sim/containers/faucet.h"
 #include "sim/surface/waves.h"
+#include "sim/volume/cube.h"
 
 #define OWN(member) offsetof(ParticleVolumeSettings, member)
 
@@ -48,7 +49,7 @@ static double particle_radius(const WorldSettings *settings, const Container *co
         poured = greater(poured, share * hollow->capacity * sqrt(6 * hollow->reach / gravity));
     }
     double volume = greater((1.25 * supplied + poured) / own->particles, 1e-15);
-    return greater(portable_exp(portable_log(volume) / 3) / 2, least);
+    return greater(cube_side(volume) / 2, least);
 }
 
 static void grid_of(const WorldSettings *settings, const Container *containers, int vessel,

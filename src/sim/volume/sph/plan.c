@@ -3,6 +3,7 @@
 #include "sim/containers/check.h"
 #include "sim/containers/faucet.h"
 #include "sim/motion.h"
+#include "sim/volume/cube.h"
 #include "sim/volume/sph/fill.h"
 #include "sim/volume/sph/jets.h"
 
@@ -17,10 +18,6 @@ static const double FAUCET_SECONDS = 5;
 static const double RECORDED_SPEED = 1; // m/s, for a path that is not read yet
 // Places are floats, and sums of them lose precision past this many spacings.
 static const double MOST_SPACINGS = 4000;
-
-static double cube_root(double x) {
-    return portable_exp(portable_log(x) / 3);
-}
 
 static double auto_spacing(const WorldSettings *settings, const FillPlan *fill) {
     double volume = fill->volume, finest = fill->depth > 0 ? fill->depth / LEAST_LAYERS : INFINITY;
@@ -39,7 +36,7 @@ static double auto_spacing(const WorldSettings *settings, const FillPlan *fill) 
     double each =
         volume / (PARTICLES_A_CELL * settings->dynamics.grid[0] * settings->dynamics.grid[1]);
     double spacing =
-        lesser(clamped(finest, cube_root(each / MOST_EXTRA), cube_root(each)), fill->thinnest);
+        lesser(clamped(finest, cube_side(each / MOST_EXTRA), cube_side(each)), fill->thinnest);
     return greater(spacing,
                    greater(settings->pool.size[0], settings->pool.size[1]) / MOST_SPACINGS);
 }
@@ -115,7 +112,7 @@ static bool check_size(const WorldSettings *settings, FluidModel *model, double 
             "a radius of %g m makes %.3g particles, which would need %.3g GB of memory, and the "
             "limit is %d particles; use a radius of %.2g m or more, or less liquid",
             radius, slots, (double)fluid_bytes(model) * slots / MOST_PARTICLES / 1e9,
-            MOST_PARTICLES, 1.1 * radius * cube_root(slots / MOST_PARTICLES));
+            MOST_PARTICLES, 1.1 * radius * cube_side(slots / MOST_PARTICLES));
     if (width <= MOST_SPACINGS * model->spacing * (1 + 1e-9)) return true;
     return error_at_key(error, RADIUS_KEY,
                         "the pool would be more than %g particles wide; use a radius of %g m or "
