@@ -84,7 +84,8 @@ static bool reserve_solver(const Solver *solver, const WorldSettings *settings, 
     SolverPlan plan = {0};
     if (!solver->plan(settings, &plan, error)) return false;
     *offset = block_reserve(&layout->bytes, 1, plan.bytes);
-    layout->step_cost += plan.step_cost ? plan.step_cost : NANOSECONDS_A_BYTE * (double)plan.bytes;
+    layout->step_cost +=
+        plan.step_cost > 0 ? plan.step_cost : NANOSECONDS_A_BYTE * (double)plan.bytes;
     if (plan.particle_slots) layout->particles = reserve_particles(&layout->snapshot_bytes, &plan);
     if (plan.held_cells) {
         size_t cells = (size_t)plan.held_cells * plan.held_cells * settings->container_count;

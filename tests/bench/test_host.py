@@ -20,6 +20,7 @@ def results(*arguments, status=0):
     return json.loads(bench("--json", *arguments, status=status).stdout)["results"]
 
 
+@pytest.mark.full_size
 def test_every_solver_is_timed_to_a_hash_that_the_scene_decides():
     solvers = json.loads(run("schema").stdout)["definitions"]["dynamics.solver"]["enum"]
     wide, scalar = results(*SMALL), results(*SMALL, "--isa", "scalar")

@@ -435,7 +435,7 @@ static void shipped_scenes_and_presets_load_and_round_trip(void **state) {
         Error error = {0};
         // Matching runs simulations, so it gets a coarse grid.
         const char *coarse[] = {"dynamics.grid=[48, 48]"};
-        int set_count = strstr(scene.text, "\"matched\"") != NULL;
+        int set_count = strstr(scene.text, "matched\"") != NULL;
         Design *design =
             design_load(&(DesignRequest){scene.path, scene.text, coarse, set_count}, &error);
         assert_string_equal(error.message, "");
