@@ -96,8 +96,9 @@ static FluidModel model_of(const Breaker *breaker, const WorldSettings *settings
 
 static bool check_motion(const WorldSettings *settings, Error *error) {
     const PoolMotion *motion = &settings->motion;
-    bool is_shaken = motion->shaken && (motion->shake.distance[1] || motion->shake.angle[1]);
-    if (!is_shaken && !(motion->tilted && motion->tilt.angle[1])) return true;
+    bool is_shaken =
+        motion->shaken && (motion->shake.distance[1] != 0 || motion->shake.angle[1] != 0);
+    if (!is_shaken && !(motion->tilted && motion->tilt.angle[1] != 0)) return true;
     return error_at_key(error, is_shaken ? "pool.shake" : "pool.tilt",
                         "the liquid of breaking_wave cannot move along z; move the pool along x "
                         "alone, or use sph");
