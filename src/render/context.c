@@ -61,7 +61,8 @@ static int find_llvm(struct dl_phdr_info *library, size_t size, void *path) {
 static void spare_llvm(void) {
     const char *path = NULL;
     void (*parse)(int count, const char *const *words, const char *overview);
-    if (dl_iterate_phdr(find_llvm, (void *)&path) && backend_load(path, "LLVMParseCommandLineOptions", (void *)&parse))
+    if (dl_iterate_phdr(find_llvm, (void *)&path) &&
+        backend_load(path, "LLVMParseCommandLineOptions", (void *)&parse))
         parse(2, (const char *[]){"wavetank", "-disable-lsr"}, "");
 }
 
@@ -76,7 +77,8 @@ static Context *open_with(const Backend *backend) {
 #define GL_FIND(name, upper) gl.name = (PFNGL##upper##PROC)backend->find("gl" #name);
     GL_FUNCTIONS(GL_FIND)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (strstr((const char *)gl.GetString(GL_RENDERER), "llvmpipe")) pthread_once(&once, spare_llvm);
+    if (strstr((const char *)gl.GetString(GL_RENDERER), "llvmpipe"))
+        pthread_once(&once, spare_llvm);
     gl.Enable(GL_SCISSOR_TEST);
     // Pictures are drawn with their top row first, which mirrors every triangle.
     gl.FrontFace(GL_CW);

@@ -8,5 +8,5 @@
 #include "sim/surface/wave_particles/settings.h"
 #include "sim/volume/breaking_wave/settings.h"
 #include "sim/volume/hybrid/settings.h"
-#include "sim/volume/sph/settings.h"
 #include "sim/volume/particle_volume/settings.h"
+#include "sim/volume/sph/settings.h"

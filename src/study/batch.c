@@ -56,7 +56,7 @@ typedef struct {
     StageTimes times;
     bool failed;
     Error error;
-int cores, workers;
+    int cores, workers;
 } Batch;
 
 // One worker on one clip.
@@ -114,8 +114,9 @@ static Job *best_unstarted(Batch *batch) {
 static void start_job(Batch *batch, Job *job) {
     const BatchRequest *request = batch->request;
     for (int i = 0; i < job->clip->source_count; i++) {
-        SimulationSource source = {request->design, job->clip->sources[i],
-                                   job->clip->views[i].frames, job->clip->shape.fps, batch->cores / batch->workers, batch->cores};
+        SimulationSource source = {
+            request->design,      job->clip->sources[i],         job->clip->views[i].frames,
+            job->clip->shape.fps, batch->cores / batch->workers, batch->cores};
         Share *share = share_of(batch, job->clip, i);
         if (!share->spooled && share->users_left > 1) {
             share->spooled = simulation_create_spooled(source, request->folder);
@@ -387,7 +388,9 @@ static int default_workers(const BatchRequest *request) {
 
 bool batch_render(const BatchRequest *request, StageTimes *times, Error *error) {
     int workers = request->jobs ? request->jobs : default_workers(request);
-    Batch batch = {.request = request, .cores = request->jobs ? request->jobs : threads_available(), .workers = MIN(workers, request->clip_count * MAX_WORKERS_PER_CLIP),
+    Batch batch = {.request = request,
+                   .cores = request->jobs ? request->jobs : threads_available(),
+                   .workers = MIN(workers, request->clip_count * MAX_WORKERS_PER_CLIP),
                    .workers_per_clip = MIN(workers, MAX_WORKERS_PER_CLIP),
                    .reels = reels_create(request->design, request->clips, request->clip_count,
                                          request->folder),

@@ -35,7 +35,7 @@ struct Simulation {
 
     atomic_int spare_cores;
 
- pthread_mutex_t lock; // guards what follows
+    pthread_mutex_t lock; // guards what follows
     pthread_cond_t stepped;
     bool stepping, failed;
     int frames_made, first_impact;
@@ -49,7 +49,8 @@ static Simulation *create(SimulationSource source, int turning_slots) {
     *simulation = (Simulation){.source = source,
                                .snapshot_bytes = bytes,
                                .slots = memory_alloc(1 + turning_slots, bytes),
-                               .turning_slots = turning_slots, .spare_cores = MAX(source.own_threads - 1, 0),
+                               .turning_slots = turning_slots,
+                               .spare_cores = MAX(source.own_threads - 1, 0),
                                .lock = PTHREAD_MUTEX_INITIALIZER,
                                .stepped = PTHREAD_COND_INITIALIZER,
                                .first_impact = -1};
@@ -159,7 +160,8 @@ static void make_next_frame(Simulation *simulation) {
     simulation->stepping = true;
     pthread_mutex_unlock(&simulation->lock);
     Team *team = team_open(simulation->source.most_threads, &simulation->spare_cores);
-bool impact = false, ok = make_frame(simulation, frame, &impact); team_close(team);
+    bool impact = false, ok = make_frame(simulation, frame, &impact);
+    team_close(team);
     pthread_mutex_lock(&simulation->lock);
     simulation->stepping = false;
     simulation->failed = !ok;
@@ -170,9 +172,9 @@ bool impact = false, ok = make_frame(simulation, frame, &impact); team_close(tea
 
 // Waits, with the lock, for the frame that another thread is making.
 static void lend_core(Simulation *simulation) {
-simulation->spare_cores++;
-pthread_cond_wait(&simulation->stepped, &simulation->lock);
-simulation->spare_cores--;
+    simulation->spare_cores++;
+    pthread_cond_wait(&simulation->stepped, &simulation->lock);
+    simulation->spare_cores--;
 }
 
 bool simulation_read(Simulation *simulation, int frame, Snapshot *snapshot, Error *error) {

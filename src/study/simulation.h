@@ -11,9 +11,9 @@ typedef struct {
     const Design *design;
     int condition;
     int frames, fps; // the condition's own, or for a preview a rate that divides it
-// Threads that may share a step: those that it has to itself, and in all with those that would
-// only wait for it. Either may be 0.
-int own_threads, most_threads;
+    // Threads that may share a step: those that it has to itself, and in all with those that would
+    // only wait for it. Either may be 0.
+    int own_threads, most_threads;
 } SimulationSource;
 
 // Keeps only recent frames, in memory. Frames asked for must lie within `spread` of each other, and

@@ -36,7 +36,7 @@ typedef struct {
     pthread_mutex_t progress_lock;
     int done;
     double frames_done;
-int threads_each; // of a trace
+    int threads_each; // of a trace
 } Run;
 
 // A clip's name, less the factors that change only the look.
@@ -206,8 +206,12 @@ static bool make_trace(void *argument, int index, Error *error) {
     const Design *design = run->request->design;
     Making making = {.condition = &design->conditions[trace->condition],
                      .resolved = design_resolve(design, trace->condition)};
-    SimulationSource source = {design, trace->condition, making.condition->frames,
-                               making.resolved->scene.world.fps, run->threads_each, run->threads_each};
+    SimulationSource source = {design,
+                               trace->condition,
+                               making.condition->frames,
+                               making.resolved->scene.world.fps,
+                               run->threads_each,
+                               run->threads_each};
     making.simulation = simulation_create(source, 1);
     making.snapshot = memory_alloc(1, making.condition->plan.snapshot_bytes);
     bool ok = atomic_folder_open(&making.folder, trace->path, error);
@@ -241,8 +245,9 @@ cJSON *traces_run(const TracesRequest *request, const StudyWatcher *watcher, Err
     ok = ok && check_room(&run, error);
     if (ok) report(&run, 0, NULL);
     int jobs = choose_jobs(&run);
-run.threads_each = (request->jobs ? request->jobs : threads_available()) / MAX(MIN(jobs, run.count), 1);
-ok = ok && threads_for_each(run.count, jobs, make_trace, &run, error);
+    run.threads_each =
+        (request->jobs ? request->jobs : threads_available()) / MAX(MIN(jobs, run.count), 1);
+    ok = ok && threads_for_each(run.count, jobs, make_trace, &run, error);
 
     cJSON *summary = cJSON_CreateObject();
     cJSON_AddStringToObject(summary, "folder", request->folder);

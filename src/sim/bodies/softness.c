@@ -186,9 +186,9 @@ static void feel_liquid(Influences *influences, const Vicinity *vicinity, Vector
     double depth = level_height(&level, vicinity->pose.position) - vicinity->pose.position.y;
     if (!solver_of(settings)->step || depth < -2 * form_of(body)->reach) return;
     // Particles in a dry pool have no level to press on it from.
-bool is_dry = settings->initial.dry || settings->initial.has_block;
-if (is_dry && body->rank == RANK_TWO_WAY && solver_of(settings)->touches_bodies) return;
-Vector flow = body->rank == RANK_TWO_WAY ? body->feeling.flow : (Vector){0};
+    bool is_dry = settings->initial.dry || settings->initial.has_block;
+    if (is_dry && body->rank == RANK_TWO_WAY && solver_of(settings)->touches_bodies) return;
+    Vector flow = body->rank == RANK_TWO_WAY ? body->feeling.flow : (Vector){0};
     influences->liquid.density = settings->liquid.density;
     influences->liquid.gravity = matrix_undo(&vicinity->axes, gravity);
     influences->liquid.flow = matrix_undo(&vicinity->axes, minus(flow, velocity));
