@@ -28,14 +28,15 @@ bool scene_submerges(const Scene *scene, const double point[3]) {
 
 static const char *why_look_unused(const void *values, const char *path) {
     const WorldSettings *world = &((const Scene *)values)->world;
-    char *key = NULL;
-    const BodySettings *body = path_inside(path, "objects")
-                                   ? &world->bodies[strtol(path + strlen("objects."), &key, 10)]
-                                   : NULL;
-    if (body && path_inside(key + 1, "checker") && (body->soft || body->shape == SHAPE_SPHERE))
-        return "it is for a rigid box or mesh";
-    if (body && !strcmp(key, ".shadows") && !body->soft && body->shape == SHAPE_SPHERE)
-        return "a rigid sphere always casts both";
+    const char *index_and_key = path_inside(path, "objects");
+    if (index_and_key) {
+        char *key;
+        const BodySettings *body = &world->bodies[strtol(index_and_key, &key, 10)];
+        if (path_inside(key + 1, "checker") && (body->soft || body->shape == SHAPE_SPHERE))
+            return "it is for a rigid box or mesh";
+        if (!strcmp(key, ".shadows") && !body->soft && body->shape == SHAPE_SPHERE)
+            return "a rigid sphere always casts both";
+    }
     bool has_ground = has_bed(world) || starts_bare(world);
     if (pool_is_open(&world->pool) && (path_inside(path, "room") || path_inside(path, "pool.rim")))
         return "open water has no walls and no room";

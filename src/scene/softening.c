@@ -41,12 +41,17 @@ static bool needs_softening(const Sources *sources, const Node *const *objects, 
 
 static bool soften(Sources *sources, const Node *object, Error *error) {
     Patches *patches = sources->patches;
-    const Document *empty = patches_keep_document(
-        patches, document_from_argument("the soft that cartoon implies", "{}", error));
+    const Node *cartoon = child_named(object, "cartoon");
     const char *path = patches_keep(patches, memory_printf("objects.%s.soft", object->item));
-    return empty &&
-           patch_read_path(patches, patches_source(patches, empty, ""), path, document_root(empty),
-                           document_root(empty), &sources->sets[sources->set_count++], error);
+    PathPatch *set = &sources->sets[sources->set_count++];
+    cJSON *empty = cJSON_CreateObject();
+    bool ok = patch_read_path(patches, patches_source(patches, cartoon->source->document, ""), path,
+                              cartoon->json, empty, set, error);
+    cJSON_Delete(empty);
+    // An error then points at what the user wrote.
+    for (Node *node = ok ? set->root->children : NULL; node; node = node->children)
+        node->json = cartoon->json;
+    return ok;
 }
 
 bool softening_add(Sources *sources, Error *error) {

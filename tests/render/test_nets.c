@@ -55,7 +55,8 @@ static void fill(Cloud *cloud, vec3s center, float radius, float top) {
         vec3s point = glms_vec3_scale(glms_vec3_adds(place_point(place), 0.5f), SPACING);
         point.y += FLOOR;
         if (point.y > top || glms_vec3_distance(point, center) > radius) continue;
-        for (int axis = 0; axis < 3; axis++) point.raw[axis] += 0.2f * SPACING * (drand48() - 0.5);
+        for (int axis = 0; axis < 3; axis++)
+            point.raw[axis] += 0.2f * SPACING * (float)(drand48() - 0.5);
         add(cloud, point, 0);
     } while (place_next(&place, first, last));
 }
@@ -124,7 +125,7 @@ static void a_still_pool_is_flat_up_to_its_walls_and_a_floating_ball(void **stat
         LiquidVertex vertex = mesh->vertices.items[mesh->triangles.items[i / 3].corners[i % 3]];
         if (glms_vec3_norm(vertex.position) < 0.02f) continue;
         assert_near(vertex.position.y, 0, 0.05 * SPACING);
-        assert_near(hypot(vertex.normal.x, vertex.normal.z), 0, glm_rad(1));
+        assert_near(hypotf(vertex.normal.x, vertex.normal.z), 0, glm_rad(1));
         reach = fmaxf(reach, fminf(vertex.position.x, vertex.position.z));
     }
     assert_true(reach >= HALF);
@@ -137,12 +138,12 @@ static void the_surface_does_not_stick_to_the_lattice(void **state) {
     Peel peel = {0};
     float first[WIDTH];
     for (int step = 0; step < 6; step++) {
-        ViewBlock view = view_of(glms_vec3_adds(BALL, 0.17f * SPACING * step), 0.4f, 5e-4f);
+        ViewBlock view = view_of(glms_vec3_adds(BALL, 0.17f * SPACING * (float)step), 0.4f, 5e-4f);
         peel_draw(&peel, build(cloud), &view, NO_WALLS, false);
         for (int x = WIDTH / 2 - 70; x < WIDTH / 2 + 70; x++) {
             float depth = 1 / peel.nearness[HEIGHT / 2 * peel.stride + x];
             if (!step) first[x] = depth;
-            float facing = sqrtf(1 - glm_pow2((x - WIDTH / 2.f) / 100));
+            float facing = sqrtf(1 - glm_pow2(((float)x - WIDTH / 2.f) / 100));
             assert_near((depth - first[x]) * facing, 0, SPACING / 8);
         }
         for (int i = 0; i < 3 * cloud->count; i++)
@@ -154,8 +155,10 @@ static void the_surface_does_not_stick_to_the_lattice(void **state) {
 // Its particles come to lie four spacings apart.
 static void a_falling_stream_in_single_file_is_unbroken(void **state) {
     Cloud *cloud = *state;
-    for (float time = 0; time < 0.18f; time += SPACING / 0.55f)
+    for (int i = 0; (float)i * SPACING / 0.55f < 0.18f; i++) {
+        float time = (float)i * SPACING / 0.55f;
         add(cloud, (vec3s){{0.0011f, 0.3f - time * (0.55f + 4.9f * time), 0}}, 0.55f + 9.8f * time);
+    }
     const LiquidMesh *mesh = build(cloud);
     float top = cloud->positions[1][1], bottom = cloud->positions[cloud->count - 3][1];
     ViewBlock view = view_of((vec3s){{0, (top + bottom) / 2, 0}}, 2, (top - bottom) / 2 / HEIGHT);

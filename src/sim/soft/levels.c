@@ -23,7 +23,7 @@ static void coarsen(const Tissue *tissue, Site *sites, int counts[3]) {
         counts[axis] = counts[axis] / 2 + 1;
     }
     int *parents = memory_alloc(site_count(counts), sizeof *parents);
-    for (int corner = 0; corner < CELL_CORNERS; corner++)
+    for (int corner = 0; corner < CELL_CORNERS; corner++) {
         for (int child = first; child < end; child++) {
             Site site = sites[child];
             float weight = 1;
@@ -38,6 +38,7 @@ static void coarsen(const Tissue *tissue, Site *sites, int counts[3]) {
             if (!*parent) sites[ *parent = next++] = site;
             tissue->links[flesh->link_count++] = (Link){child, *parent, weight};
         }
+    }
     free(parents);
     assert(flesh->level_count < MOST_LEVELS);
     flesh->level_starts[++flesh->level_count] = next;
@@ -78,7 +79,7 @@ static void nudge(const Tissue *tissue, const Site *sites, int level, int period
     const Flesh *flesh = tissue->flesh;
     memset(tissue->sums, 0, flesh->level_starts[flesh->level_count] * sizeof *tissue->sums);
     for (int i = flesh->level_starts[level]; i < flesh->level_starts[level + 1]; i++)
-        tissue->sums[i][axis] = color_of(sites[i], period) == color;
+        tissue->sums[i][axis] = (float)(color_of(sites[i], period) == color);
     respond(tissue);
 }
 

@@ -52,6 +52,7 @@ static Matrix scaling(double x, double y, double z) {
 }
 
 static void a_rigid_rotation_makes_no_force(void **state) {
+    (void)state;
     static const double angles[][3] = {
         {1, 0, 0}, {0, 90, 0}, {0, 0, 180}, {180, 0, 90}, {37, 121, -76}};
     for (Shape shape = SHAPE_SPHERE; shape <= SHAPE_BOX; shape++) {
@@ -68,6 +69,7 @@ static void a_rigid_rotation_makes_no_force(void **state) {
 
 // Pulled along x and free at its sides, however it is turned.
 static void a_bar_stores_the_energy_of_hookes_law(void **state) {
+    (void)state;
     Tissue tissue = make(SHAPE_BOX);
     Matrix turn = quaternion_matrix(quaternion_from_degrees(vector(50, -140, 20)));
     Matrix strain = scaling(1.1, 1 - 0.1 * POISSON, 1 - 0.1 * POISSON);
@@ -91,6 +93,7 @@ static double distortion(const Tissue *tissue) {
 }
 
 static void a_crushed_body_recovers(void **state) {
+    (void)state;
     const Matrix crushes[] = {scaling(1, 0, 1), scaling(1, -0.5, 1), scaling(0, 0, 0),
                               scaling(1, 1, 1)};
     for (int i = 0; i < 2 * COUNT_OF(crushes); i++) {
@@ -112,11 +115,13 @@ static void a_crushed_body_recovers(void **state) {
 }
 
 static Clearance ball_clearance(const void *context, int index, Vector place) {
+    (void)index;
     Vector away = minus(place, *(const Vector *)context);
     return (Clearance){magnitude(away) - 0.03, direction_of(away)};
 }
 
 static void the_sphere_tree_finds_what_trying_every_node_finds(void **state) {
+    (void)state;
     Tissue tissue = make(SHAPE_SPHERE);
     Matrix shear = {{vector(1.5, 0.4, 0), vector(0, 0.6, 0), vector(0.2, 0, 1)}};
     deform(&tissue, &shear);
@@ -152,6 +157,7 @@ static World *drop_jelly(const char *solver, int fps) {
 }
 
 static void its_shape_is_the_same_bits_under_any_solver_and_rate(void **state) {
+    (void)state;
     World *worlds[] = {drop_jelly("spectral", 60), drop_jelly("wave_equation", 24)};
     const Skin *a = snapshot_skin(world_snapshot(worlds[0]), 0),
                *b = snapshot_skin(world_snapshot(worlds[1]), 0);
