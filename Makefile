@@ -61,8 +61,10 @@ $(BUILD)/tests/%: $(BUILD)/tests/%.o $(TEST_SUPPORT) $(BUILD)/libwavetank.a
 	$(CC) $(SANITIZERS) $(LDFLAGS) $^ $(LIBRARIES) -lcmocka -o $@
 $(BUILD)/tests/%.o: WARNINGS := -Wall -Itests
 
-# Only xxHash's own loops are in it, and under the sanitizers they would take most of a test.
-$(BUILD)/src/base/hash.o: SANITIZERS :=
+# Under the sanitizers these would take most of a test. One holds only xxHash's own loops, and the other
+# paints two fixed pictures from no input.
+$(BUILD)/src/base/hash.o $(BUILD)/src/render/patterns.o: SANITIZERS :=
+$(BUILD)/src/render/patterns.o: override CFLAGS += -O2
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)

@@ -4,7 +4,9 @@ from harness import ROOT
 
 os.environ["LSAN_OPTIONS"] = f"suppressions={ROOT}/tests/leaks.supp:print_suppressions=0"
 # By default a sanitizer exits with 1, which would pass for a check that found a difference.
-os.environ["ASAN_OPTIONS"] = os.environ["UBSAN_OPTIONS"] = "exitcode=99"
+os.environ["UBSAN_OPTIONS"] = "exitcode=99"
+# Naming Mesa's leaks, only to pass over them, takes a quarter of a run. For names, set ASAN_OPTIONS=symbolize=1.
+os.environ["ASAN_OPTIONS"] = "exitcode=99:symbolize=0:quarantine_size_mb=32:" + os.environ.get("ASAN_OPTIONS", "")
 # These frames are so small that optimising a shader takes longer than running it. The pixels are the same.
 if os.environ.get("SANITIZE"):
     os.environ["GALLIVM_PERF"] = "nopt"

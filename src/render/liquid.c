@@ -63,8 +63,8 @@ Liquid *liquid_create(const Setup *setup, const RendererParams *params, Error *e
     if (texture->has_detail)
         refine_until(liquid, ripples_shortest(&texture->detail, field->size) / TEXELS_PER_RIPPLE);
     if (setup->is_shaped && !setup->is_open)
-        liquid->coast =
-            coast_create(field, &setup->pool, setup->ground ? setup->ground->heights : NULL);
+        liquid->coast = coast_create(field, &setup->pool,
+                                     setup->wet && setup->ground ? setup->ground->heights : NULL);
     liquid->wide_is_bare = liquid->coast && texture_is_clear(texture);
 
     bool has_caustics =

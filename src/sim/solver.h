@@ -27,9 +27,9 @@ typedef enum {
     // the period pool.size.
     FEATURE_OPEN = 1 << 9,
     FEATURE_FLOW = 1 << 10, // pool.inflow and pool.outflow; pool.roughness is only reported
-    FEATURE_CONTAINERS = 1 << 16,
-    FEATURE_FAUCETS = 1 << 17,
-    FEATURE_DRY = 1 << 18, // initial.dry
+    FEATURE_CONTAINERS = 1 << 11,
+    FEATURE_FAUCETS = 1 << 12,
+    FEATURE_DRY = 1 << 13, // initial.dry
 } Feature;
 
 typedef struct {
@@ -70,8 +70,8 @@ struct Solver {
     // It puts Forcing's `displaced` into the liquid itself, as dry cells need, and gets no rise.
     bool holds_displaced_volume;
     // Its liquid meets the bodies' own surfaces, through `bodies` in SolverStart and Forcing. It
-    // starts
-    // after them and steps before them, and two-way bodies feel only the loads that it gives them.
+    // starts after them and steps before them, and two-way bodies feel only the loads that it
+    // gives.
     bool touches_bodies;
     const char *borrows; // the name of another solver whose settings it reads too, or NULL
 

@@ -1,10 +1,10 @@
 #include "sim/world.h"
-#include "sim/features.h"
 
 #include "base/hash.h"
 #include "base/version.h"
 #include "math/portable.h"
 #include "sim/containers/check.h"
+#include "sim/features.h"
 #include "sim/layout.h"
 #include "sim/match.h"
 #include "sim/motion.h"

@@ -64,6 +64,7 @@ def test_looks_share_a_result_unless_they_are_rendered(tmp_path):
     assert min(stages) > 0 and sum(stages) == pytest.approx(rendered[0]["seconds_per_frame"])
 
 
+@pytest.mark.full_size
 def test_a_baseline_decides_the_exit_status(tmp_path):
     saved = json.loads(bench(*SMALL, "--json").stdout)
 

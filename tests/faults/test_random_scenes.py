@@ -40,5 +40,5 @@ def test_a_container_among_obstacles_compiles(tmp_path):
     """LLVM 15 took minutes over one of this scene's shaders."""
     write_scene(tmp_path, {"duration": 0.05, "pool": {"obstacles": {"a": {}, "b": {"shape": "rectangle", "at": [0.04, -0.14]}}},
                            "dynamics": {"solver": "particle_volume", "ambient": "sines", "grid": [16, 16]}, "texture": {"turbidity": 0.06},
-                           "containers": {"a": {"fill": 0.1}}, "output": {"fps": 20, "size": [20, 36]}})
+                           "containers": {"a": {"fill": 0.1, "position": [-0.12, -0.08, 0.12]}}, "output": {"fps": 20, "size": [20, 36]}})
     assert attempt(tmp_path, "render", "--jobs", "1").returncode == 0

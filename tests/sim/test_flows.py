@@ -73,6 +73,7 @@ def test_a_stream_is_the_same_from_every_side(tmp_path, solver):
 
 
 @pytest.mark.parametrize("solver", ["shallow_water", "pipes", "carried_particles"])
+@pytest.mark.full_size
 def test_floating_balls_take_the_currents_speed(tmp_path, solver):
     ball = {"density": 499, "coupling": "two_way"}
     objects = {"late": {**ball, "position": [-0.7, 0, 0]}, "along": {**ball, "position": [-0.5, 0, 0], "velocity": [0.15, 0, 0]}}

@@ -168,6 +168,7 @@ def test_the_surface_is_multi_valued_when_the_wave_overturns(tmp_path, push, ove
     assert np.abs(slices[..., 0]).max() < 0.2 and slices[..., 1].min() > -0.08
 
 
+@pytest.mark.full_size
 def test_a_slice_sloshes_at_its_period(tmp_path):
     pool = {"size": [0.4, 0.014], "shake": {"distance": [0.004, 0], "cycles": 1}}
     scene = {"dynamics": wave(particles=1440, push=0, undertow=0), "pool": pool, "duration": 3}

@@ -116,6 +116,7 @@ def test_a_gerstner_wave_is_a_trochoid(tmp_path):
 
 
 @pytest.mark.parametrize("ambient", ["sines", "ocean"])
+@pytest.mark.full_size
 def test_ambient_waves_add_to_every_solver(tmp_path, ambient):
     scene = {"duration": 0.3, "objects": BALL, "dynamics": {"grid": [48, 40]}, "output": {"fps": 20}}
 

@@ -48,6 +48,7 @@ def test_each_bounce_clip_ends_at_its_stopping_point(tmp_path):
         assert events[-1]["frame"] == trace["frames"] - 1
 
 
+@pytest.mark.full_size
 def test_the_attention_clip_logs_24_words_on_balls_in_view(tmp_path):
     balls = ["first", "second", "third"]
     options = ["--only", "seed=4", *coarse(*balls), *sets("output.fps=4", "output.size=[128,72]")]

@@ -14,7 +14,7 @@ def ring_share(wet):
     return (angle - np.sin(angle)) / (2 * np.pi)
 
 
-@case("A floating body's draught")
+@case("A floating body's draught", full_size=True)
 def draught(folder):
     """A ball, a slab and a torus from an OBJ file, each 20 mm high, start half under and settle for 4 s with
     `two_way` coupling under `spectral`. The draught counts from the level of the liquid, and by Archimedes'

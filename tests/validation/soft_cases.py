@@ -22,7 +22,7 @@ def swing(time, sag, amplitude, frequency, phase):
     return sag - amplitude * np.cos(2 * np.pi * frequency * time + phase)
 
 
-@case("A cantilever's sag and first frequency")
+@case("A cantilever's sag and first frequency", full_size=True)
 def cantilever(folder):
     """A beam of 1 × 0.1 × 0.1 m, with E = 100 MPa, ν = 0.3 and a density of 1,000 kg/m³, is pinned at one end and let go
     straight, undamped, at 60 steps a second. A cosine is fitted to half a second of its tip's fall. By Euler and Bernoulli, that swings

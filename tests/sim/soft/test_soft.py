@@ -112,6 +112,11 @@ def test_cartoon_alone_makes_both_levels_of_its_factor_soft(tmp_path):
     assert np.array_equal(cartoon[-1], plain[-1]) and plain[-1, 1] > plain[-2, 1]
 
 
+def test_an_error_in_an_object_that_cartoon_softens_names_the_users_line(tmp_path):
+    (tmp_path / "scene.json").write_text('{"pool": {"size": [0.01, 0.01]},\n"objects": {"a": {"cartoon": true}}}')
+    assert "scene.json:2:" in run("check", tmp_path / "scene.json", status=2).stderr
+
+
 def test_it_flattens_on_the_thin_floor_of_a_container(tmp_path):
     tray = {"shape": "box", "wall": 0.002, "position": [0, -0.05, 0]}
     scene = {"dynamics": "particle_volume", "initial": {"dry": True}, "containers": {"tray": tray}, "pool": {"size": [0.4, 0.4]}}
