@@ -156,7 +156,7 @@ static void add_shade(const Bodies *bodies, const ViewBlock *view, Box reach, Bo
     if (bodies->setup->is_open) return;
     // Shadows then fall where the lamps' first places do not tell.
     if (bodies->setup->moves) {
-        damage_add(shaded, (Rect){0, 0, (int)view->width, (int)view->height});
+        damage_add(shaded, projection_rect(view));
         return;
     }
     bool on_liquid = bodies->setup->wet && !bodies->setup->is_shaped &&
@@ -321,7 +321,7 @@ void bodies_prepare(const Bodies *bodies, const ViewBlock *view) {
 // edge is laid over what is truly behind it.
 static void find_shades(const Bodies *bodies, const ViewBlock *view, Shade *shades) {
     enum { SOFTEST = 4 }; // pixels by which the least penumbra passes a shadow
-    Rect all = {0, 0, (int)view->width, (int)view->height};
+    Rect all = projection_rect(view);
     for (int i = 0; i < bodies->solids->count; i++) {
         const Solid *solid = &bodies->solids->items[i];
         Footprint print =

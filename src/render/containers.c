@@ -162,13 +162,13 @@ static void widen(Octagon *octagon, const ViewBlock *view, vec3s center, float r
                                                              margin * (i % 2 ? GLM_SQRT2f : 1));
 }
 
-static Rect bounds_of(const Octagon *octagon, const Target *target) {
-    if (octagon->is_everywhere) return target_rect(target);
+static Rect bounds_of(const Octagon *octagon, Rect part) {
+    if (octagon->is_everywhere) return part;
     int edges[4];
     for (int i = 0; i < 4; i++)
         edges[i] = (int)ceilf(glm_clamp(octagon->reaches[2 * i], -1e5f, 1e5f));
     return rect_intersection((Rect){-edges[2], -edges[3], edges[0] + edges[2], edges[1] + edges[3]},
-                             target_rect(target));
+                             part);
 }
 
 static void draw_octagon(const Octagon *octagon, const Target *target) {
@@ -231,7 +231,7 @@ static void send_ware(const Containers *containers, const Ware *ware) {
 static Rect draw(const Containers *containers, int index, WarePass pass, const Octagon *octagon,
                  const Target *target, Rect part) {
     GLuint program = containers->drawn[index].programs[pass];
-    Rect rect = rect_intersection(bounds_of(octagon, target), part);
+    Rect rect = bounds_of(octagon, part);
     if (!program || rect_is_empty(rect)) return (Rect){0};
     target_bind(target, rect);
     gl.BindTextureUnit(UNIT_FRAME, target->texture);
@@ -295,7 +295,7 @@ void containers_shade(Containers *containers, const ViewBlock *view, const Targe
     Damage shaded = {0};
     for (int i = 0; i < containers->count; i++) {
         Octagon octagon = shade_octagon(containers, i, view);
-        damage_add(&shaded, bounds_of(&octagon, target));
+        damage_add(&shaded, bounds_of(&octagon, target_rect(target)));
         for (int way = 0; way < OCTAGON; way++) octagon.reaches[way] /= SHADE_PIXELS;
         draw(containers, i, PASS_SHADE, &octagon, shade, target_rect(shade));
     }
@@ -343,7 +343,8 @@ static Target with_cover(Containers *containers, const ViewBlock *view, const Ta
     for (int i = 0; i < containers->count; i++) {
         Octagon octagon = octagon_of(containers, i, view);
         if (!containers->wares[i].is_glass)
-            containers->covered = rect_union(containers->covered, bounds_of(&octagon, target));
+            containers->covered =
+                rect_union(containers->covered, bounds_of(&octagon, target_rect(target)));
     }
     if (containers->setup->see_through && !rect_is_empty(containers->covered))
         target_copy(target, &containers->uncovered, containers->covered);
@@ -375,6 +376,13 @@ void containers_draw_before(Containers *containers, const ViewBlock *view, const
         damage_add(drawn,
                    draw_ware(containers, order[i], PASS_BEFORE, view, target,
                              containers->wares[order[i]].is_glass ? target_rect(target) : liquid));
+}
+
+void containers_cover(const Containers *containers, const ViewBlock *view, Damage *covered) {
+    for (int i = 0; i < containers->count; i++) {
+        Octagon octagon = octagon_of(containers, i, view);
+        damage_add(covered, bounds_of(&octagon, projection_rect(view)));
+    }
 }
 
 void containers_draw_truth(Containers *containers, const ViewBlock *view, const Target *target) {

@@ -33,5 +33,8 @@ void containers_draw_behind(Containers *containers, const ViewBlock *view, const
 void containers_draw_before(Containers *containers, const ViewBlock *view, const Target *target,
                             Rect liquid, Damage *drawn);
 
+// Adds the pixels that they may cover.
+void containers_cover(const Containers *containers, const ViewBlock *view, Damage *covered);
+
 // For a setup that is for truth, into a target with a depth test.
 void containers_draw_truth(Containers *containers, const ViewBlock *view, const Target *target);

@@ -15,27 +15,33 @@ static vec3s triple(const float *values, int index) {
     return (vec3s){{values[3 * index], values[3 * index + 1], values[3 * index + 2]}};
 }
 
-// One of the eight nodes around a point, and its weight.
-static float corner_of(const Drift *drift, bool is_fine, vec3s point, int corner, Place *node) {
-    float weight = 1;
-    *node = place_of(point, drift->cells_a_metre[is_fine]);
-    for (int axis = 0; axis < 3; axis++) {
-        node->at[axis] += corner >> axis & 1;
-        weight *=
-            1 - fabsf(point.raw[axis] * drift->cells_a_metre[is_fine] - (float)node->at[axis]);
-    }
-    node->at[0] = 2 * node->at[0] + is_fine;
-    return weight;
+// One of the eight nodes of a cell. The coarse and the fine take turns along x.
+static Place node_of(Place cell, bool is_fine, int corner) {
+    for (int axis = 0; axis < 3; axis++) cell.at[axis] += corner >> axis & 1;
+    cell.at[0] = 2 * cell.at[0] + is_fine;
+    return cell;
+}
+
+// Returns the cell that holds the point.
+static Place weigh_corners(const Drift *drift, bool is_fine, vec3s point, float weights[8]) {
+    Place cell = place_of(point, drift->cells_a_metre[is_fine]);
+    vec3s past =
+        glms_vec3_sub(glms_vec3_scale(point, drift->cells_a_metre[is_fine]), place_point(cell));
+    const float x[] = {1 - past.x, past.x}, y[] = {1 - past.y, past.y}, z[] = {1 - past.z, past.z};
+#pragma GCC unroll 8
+    for (int corner = 0; corner < 8; corner++)
+        weights[corner] = x[corner & 1] * y[corner >> 1 & 1] * z[corner >> 2];
+    return cell;
 }
 
 static void add_move(Drift *drift, bool is_fine, vec3s point, vec3s move) {
+    float weights[8];
+    Place cell = weigh_corners(drift, is_fine, point, weights);
     for (int corner = 0; corner < 8; corner++) {
-        Place node;
-        float weight = corner_of(drift, is_fine, point, corner, &node);
-        int index = cells_add(&drift->nodes, node);
+        int index = cells_add(&drift->nodes, node_of(cell, is_fine, corner));
         if (index == drift->sums.count) *GROW(drift->sums) = GLMS_VEC4_ZERO;
         vec4s *sum = &drift->sums.items[index];
-        *sum = glms_vec4_muladds(glms_vec4(move, 1), weight, *sum);
+        *sum = glms_vec4_muladds(glms_vec4(move, 1), weights[corner], *sum);
     }
 }
 
@@ -67,6 +73,7 @@ void drift_update(Drift *drift, const Snapshot *snapshot) {
     drift->cells_a_metre[1] = all->fine_slots ? 1 / (CELL_RADII * all->fine_radius) : 0;
     cells_clear(&drift->nodes);
     drift->sums.count = 0;
+    drift->recent[0].place = drift->recent[1].place = (Place){{INT32_MIN}};
     add_particles(drift, snapshot);
     drift->container_count = 0;
     for (int i = 0; snapshot->vessels.cells && i < snapshot->vessels.container_count; i++) {
@@ -79,19 +86,23 @@ void drift_update(Drift *drift, const Snapshot *snapshot) {
     memcpy(drift->before, snapshot, snapshot->bytes);
 }
 
-static vec4s sum_at(const Drift *drift, bool is_fine, vec3s point) {
-    vec4s sum = GLMS_VEC4_ZERO;
-    for (int corner = 0; corner < 8; corner++) {
-        Place node;
-        float weight = corner_of(drift, is_fine, point, corner, &node);
-        int index = cells_find(&drift->nodes, node);
-        if (index >= 0) sum = glms_vec4_muladds(drift->sums.items[index], weight, sum);
+static vec4s sum_at(Drift *drift, bool is_fine, vec3s point) {
+    float weights[8];
+    Place place = weigh_corners(drift, is_fine, point, weights);
+    DriftCell *cell = &drift->recent[is_fine];
+    for (int corner = 0; corner < 8 && !places_equal(place, cell->place); corner++) {
+        int index = cells_find(&drift->nodes, node_of(place, is_fine, corner));
+        cell->sums[corner] = index < 0 ? GLMS_VEC4_ZERO : drift->sums.items[index];
     }
+    cell->place = place;
+    vec4s sum = GLMS_VEC4_ZERO;
+    for (int corner = 0; corner < 8; corner++)
+        sum = glms_vec4_muladds(cell->sums[corner], weights[corner], sum);
     return sum;
 }
 
-vec3s drift_at(const Drift *drift, vec3s point) {
-    vec4s sum = sum_at(drift, true, point);
+vec3s drift_at(Drift *drift, vec3s point) {
+    vec4s sum = drift->cells_a_metre[1] > 0 ? sum_at(drift, true, point) : GLMS_VEC4_ZERO;
     if (sum.w == 0) sum = sum_at(drift, false, point);
     if (sum.w > 0) return glms_vec3_divs(glms_vec3(sum), sum.w);
     vec3s move = GLMS_VEC3_ZERO;

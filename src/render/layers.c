@@ -230,7 +230,7 @@ void layers_prepare(Layers *layers, const ViewBlock *view) {
 Damage layers_draw(Layers *layers, const ViewBlock *view, const Target *target, Rect part,
                    const Shade *shades) {
     if (layers->solids->setup->for_truth) {
-        target_bind(target, target_rect(target));
+        target_bind(target, part);
         draw_faces(layers, DIRECT, NULL);
         return (Damage){0};
     }

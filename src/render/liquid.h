@@ -41,6 +41,9 @@ void liquid_bind(const Liquid *liquid);
 // The pixels that drawing may write.
 Rect liquid_bounds(const Liquid *liquid, const ViewBlock *view);
 
+// Those of them whose rays may pass a wave, and so need a full search.
+Rect liquid_rough_bounds(const Liquid *liquid, const ViewBlock *view);
+
 // Draws over a target that matches `stage`, with the liquid, the view, the bodies and the pool's
 // lights bound.
 void liquid_draw(Liquid *liquid, const ViewBlock *view, const Target *stage, const Target *target,

@@ -80,6 +80,15 @@ static bool sees_from_above(const Liquid *liquid, const ViewBlock *view) {
            !liquid->setup->brick_is_tall;
 }
 
+Rect liquid_rough_bounds(const Liquid *liquid, const ViewBlock *view) {
+    Rect all = liquid_bounds(liquid, view), rough = {0};
+    if (liquid->sea || !sees_from_above(liquid, view)) return all;
+    Box part;
+    for (int tile = 0; liquid_next_rough(liquid, view->eye, &tile, &part);)
+        rough = rect_union(rough, projection_bounds(view, part));
+    return rect_intersection(rough, all);
+}
+
 // Rectangles on the plane y = 0. Rays through `open` surely meet liquid that nothing hides, rays
 // outside `reach` surely do not, and blocks that start within `reach` end within `spill`.
 typedef struct {

@@ -54,12 +54,12 @@ typedef struct {
 } Lens;
 
 static Lens lens_of(const ViewBlock *view) {
-    vec3s right = glms_vec3_normalize(view->ray_right), down = glms_vec3_normalize(view->ray_down);
+    mat3s axes = projection_axes(view);
     float focal = 1 / view->pixel_angle;
     return (Lens){view->eye,
-                  {right, down, glms_vec3_cross(down, right)},
-                  {{-glms_vec3_dot(view->ray_corner, right) * focal - 0.5f,
-                    -glms_vec3_dot(view->ray_corner, down) * focal - 0.5f}},
+                  {axes.col[0], axes.col[1], axes.col[2]},
+                  {{-glms_vec3_dot(view->ray_corner, axes.col[0]) * focal - 0.5f,
+                    -glms_vec3_dot(view->ray_corner, axes.col[1]) * focal - 0.5f}},
                   focal,
                   view->near_plane};
 }
@@ -67,15 +67,6 @@ static Lens lens_of(const ViewBlock *view) {
 static inline vec3s turned(const Lens *lens, vec3s way) {
     return (vec3s){{glms_vec3_dot(way, lens->axes[0]), glms_vec3_dot(way, lens->axes[1]),
                     glms_vec3_dot(way, lens->axes[2])}};
-}
-
-vec3s peel_normal(const ViewBlock *view, int32_t packed) {
-    Lens lens = lens_of(view);
-    float x = (float)(int16_t)packed / NORMAL_UNITS, y = (float)(packed >> 16) / NORMAL_UNITS;
-    float scale = 2 / (1 + x * x + y * y);
-    vec3s back = glms_vec3_scale(lens.axes[2], scale - 1);
-    return glms_vec3_muladds(lens.axes[0], x * scale,
-                             glms_vec3_muladds(lens.axes[1], y * scale, back));
 }
 
 static inline Projected project(const Lens *lens, LiquidVertex vertex) {

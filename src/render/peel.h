@@ -77,5 +77,9 @@ void peel_destroy(Peel *peel);
 void peel_draw(Peel *peel, const LiquidMesh *mesh, const ViewBlock *view, vec3s opening,
                bool is_clear);
 
-// As the shaders read it: a unit vector in the pool's frame.
-vec3s peel_normal(const ViewBlock *view, int32_t packed);
+// As the shaders read it: a unit vector along the view's right, down and back.
+static inline vec3s peel_normal(int32_t packed) {
+    float x = (float)(int16_t)packed / NORMAL_UNITS, y = (float)(packed >> 16) / NORMAL_UNITS;
+    float scale = 2 / (1 + x * x + y * y);
+    return (vec3s){{x * scale, y * scale, scale - 1}};
+}

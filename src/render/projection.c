@@ -1,5 +1,7 @@
 #include "render/projection.h"
 
+#include <string.h>
+
 enum { MARGIN = 2 }; // pixels
 
 static vec4s plane_through(vec3s point, vec3s normal) {
@@ -48,12 +50,17 @@ vec4s projection_clip(const ViewBlock *view, vec3s point) {
     return glms_mat4_mulv(view->to_clip, glms_vec4(point, 1));
 }
 
+bool projection_is_same(const ViewBlock *a, const ViewBlock *b) {
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): other bits only cost a drawing
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
 static int to_pixel(float clip, float size) {
     return (int)(glm_clamp(clip / 2 + 0.5f, -1, 2) * size);
 }
 
 Rect projection_bounds(const ViewBlock *view, Box box) {
-    Rect whole = {0, 0, (int)view->width, (int)view->height}, bounds = {0};
+    Rect whole = projection_rect(view), bounds = {0};
     if (box_is_empty(box)) return bounds;
     int behind = 0;
     for (int corner = 0; corner < 8; corner++) {

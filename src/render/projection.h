@@ -13,6 +13,19 @@ ViewBlock projection_of(const Camera *camera, const Pose *pose, EyePlace eye, in
 
 vec4s projection_clip(const ViewBlock *view, vec3s point);
 
+// Unit vectors to the view's right, down and back.
+static inline mat3s projection_axes(const ViewBlock *view) {
+    vec3s right = glms_vec3_normalize(view->ray_right), down = glms_vec3_normalize(view->ray_down);
+    return (mat3s){.col = {right, down, glms_vec3_cross(down, right)}};
+}
+
+static inline Rect projection_rect(const ViewBlock *view) {
+    return (Rect){0, 0, (int)view->width, (int)view->height};
+}
+
+// Bit for bit.
+bool projection_is_same(const ViewBlock *a, const ViewBlock *b);
+
 // The ray through a place in the picture. It reaches a depth of 1.
 static inline vec3s projection_ray(const ViewBlock *view, float x, float y) {
     return glms_vec3_muladds(view->ray_down, y,

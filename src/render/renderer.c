@@ -15,7 +15,6 @@
 #include "render/streaks.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 typedef struct {
@@ -169,8 +168,7 @@ static bool follow_head(const Renderer *renderer, View *view, Rect *stale) {
     Pose pose = head_pose(view->path, renderer->time);
     ViewBlock block = projection_of(view->path->camera, &pose, view->eye, view->supersample);
     block = setup_view(&renderer->setup, block);
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): other bits only cost a drawing
-    if (memcmp(&block, &view->block, sizeof block) == 0) return false;
+    if (projection_is_same(&block, &view->block)) return false;
     *stale = stage_bounds(renderer->stage, &block);
     if (view->started) *stale = rect_union(*stale, stage_bounds(renderer->stage, &view->block));
     view->block = block;

@@ -30,9 +30,11 @@ bool truth_show(Truth *truth, const Snapshot *snapshot, Error *error);
 // How many values a pixel has: bytes in a mask, and floats otherwise.
 int truth_channels(TruthKind kind);
 
-// The rows of one array, for an index of camera_eyes; they hold until the next call. Flow is from
-// the instant before the last one shown.
-const void *truth_read(Truth *truth, int index, TruthKind kind);
+enum { TRUTH_BAND_ROWS = 16 }; // so few that every array of them is made within the cache
+
+// A band of one array, for an index of camera_eyes; it holds until the next call. Each array's
+// bands are read in order, an eye at a time. Flow is from the instant before the last one shown.
+const void *truth_read(Truth *truth, int index, TruthKind kind, int first_row);
 
 // Three rows of four, which take a point to its pixel's x and y times its depth, and its depth.
 // They hold as long.

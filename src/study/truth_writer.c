@@ -8,6 +8,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/statvfs.h>
 
 enum { PROJECTION = TRUTH_KINDS, ARRAY_KINDS };
@@ -19,7 +20,7 @@ struct TruthWriter {
     AtomicFile folder;
     int eye_count, frames_written;
     NpyWriter *arrays[2][ARRAY_KINDS]; // NULL if not wanted
-    size_t counts[ARRAY_KINDS];        // of values in a frame
+    Rect size;                         // of an eye
 };
 
 static bool is_wanted(const Camera *camera, int kind) {
@@ -65,6 +66,7 @@ TruthWriter *truth_writer_open(const char *path, const Camera *camera, int frame
     TruthWriter *writer = memory_alloc(1, sizeof *writer);
     EyePlace eyes[2];
     writer->eye_count = camera_eyes(camera, eyes);
+    writer->size = eyes[0].place;
     bool ok = atomic_folder_open(&writer->folder, path, error) &&
               check_room(&writer->folder, truth_writer_bytes(camera, frames), error);
     for (int eye = 0; eye < writer->eye_count; eye++)
@@ -74,7 +76,6 @@ TruthWriter *truth_writer_open(const char *path, const Camera *camera, int frame
             char *name = file_name(eyes[eye].eye, kind);
             char *file = memory_printf("%s/%s", writer->folder.temporary, name);
             ok = (writer->arrays[eye][kind] = npy_create(file, &layout, error)) != NULL;
-            writer->counts[kind] = npy_count(&layout, 1);
             free(file);
             free(name);
         }
@@ -83,15 +84,27 @@ TruthWriter *truth_writer_open(const char *path, const Camera *camera, int frame
     return NULL;
 }
 
+static bool append_band(TruthWriter *writer, Truth *truth, int eye, int first_row, Error *error) {
+    size_t pixels =
+        (size_t)MIN(TRUTH_BAND_ROWS, writer->size.height - first_row) * writer->size.width;
+    for (int kind = 0; kind < TRUTH_KINDS; kind++) {
+        NpyWriter *array = writer->arrays[eye][kind];
+        if (!array || (kind == TRUTH_FLOW && !writer->frames_written)) continue;
+        if (!npy_append(array, truth_read(truth, eye, kind, first_row),
+                        pixels * truth_channels(kind), error))
+            return false;
+    }
+    return true;
+}
+
 bool truth_writer_append(TruthWriter *writer, Truth *truth, Error *error) {
-    for (int eye = 0; eye < writer->eye_count; eye++)
-        for (int kind = 0; kind < ARRAY_KINDS; kind++) {
-            NpyWriter *array = writer->arrays[eye][kind];
-            if (!array || (kind == TRUTH_FLOW && !writer->frames_written)) continue;
-            const void *values =
-                kind == PROJECTION ? truth_projection(truth, eye) : truth_read(truth, eye, kind);
-            if (!npy_append(array, values, writer->counts[kind], error)) return false;
-        }
+    for (int eye = 0; eye < writer->eye_count; eye++) {
+        for (int row = 0; row < writer->size.height; row += TRUTH_BAND_ROWS)
+            if (!append_band(writer, truth, eye, row, error)) return false;
+        if (!npy_append(writer->arrays[eye][PROJECTION], truth_projection(truth, eye), 3 * 4,
+                        error))
+            return false;
+    }
     writer->frames_written++;
     return true;
 }
