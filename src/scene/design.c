@@ -186,7 +186,8 @@ static bool match_condition(WorldSettings *world, const Condition *first, Condit
     if (!match_is_wanted(world)) return true;
     condition->match_identity = match_identity(world);
     while (first->match_identity != condition->match_identity) first++;
-    if (first == condition && !match_fit(world, &condition->match, error)) return false;
+    if (first == condition && !match_fit(world, &(MatchReference){0}, &condition->match, error))
+        return false;
     memmove(&condition->match, &first->match, sizeof(Matching));
     memcpy(&world->match, &first->match, sizeof(Matching));
     return true;

@@ -76,7 +76,7 @@ static double distance_to(const Rod *rods, Vector point) {
 static const int strides[3] = {1, NODES, NODES *NODES};
 
 static int place_along(int node, int axis) {
-    return node / strides[axis] % NODES;
+    return (axis == 0 ? node : axis == 1 ? node / NODES : node / (NODES * NODES)) % NODES;
 }
 
 static Vector node_position(int node) {
@@ -126,18 +126,27 @@ static Vector onto_surface(const Rod *rods, Vector point) {
     return plus_scaled(point, direction_of(slope), -distance_to(rods, point));
 }
 
+// The most that a distance changes from one node to the next: a cell, and a quarter for tapers.
+static const double STEEPEST = 0.037;
+
+// Far from the surface only the sign counts, so a bound that follows from the nodes before will do.
+static double measure(const Net *net, const Rod *rods, int node) {
+    int mirror = node + (CELLS - 2 * place_along(node, 2)) * strides[2];
+    if (mirror < node && fabs(net->distances[mirror]) > STEEPEST) return net->distances[mirror];
+    double least = 0;
+    for (int axis = 0; axis < 3 && node >= strides[axis]; axis++)
+        if (place_along(node, axis))
+            least = greater(least, net->distances[node - strides[axis]] - STEEPEST);
+    return least > STEEPEST ? least : distance_to(rods, node_position(node));
+}
+
 Shell *figure_build(Figure figure) {
     const Rod *rods = figures[figure];
     Net *net = memory_alloc(1, sizeof *net);
-    for (int node = 0; node < COUNT_OF(net->distances); node++) {
-        // Far from the surface only the sign counts, and a distance falls by under two cells in
-        // one.
-        double before = place_along(node, 0) ? net->distances[node - 1] : 0, cell = SIDE / CELLS;
-        net->distances[node] =
-            before > 4 * cell ? before - 2 * cell : distance_to(rods, node_position(node));
-    }
     for (int node = 0; node < COUNT_OF(net->distances); node++)
-        for (int axis = 0; axis < 3; axis++)
+        net->distances[node] = measure(net, rods, node);
+    for (int node = 0; node < COUNT_OF(net->distances); node++)
+        for (int axis = 0; axis < 3 && fabs(net->distances[node]) <= STEEPEST; axis++)
             if (place_along(node, axis) < CELLS) cross_edge(net, node, axis);
     for (int i = 0; i < net->vertex_count; i++)
         net->vertices[i] = onto_surface(rods, scaled(net->vertices[i], 1.0 / net->crossings[i]));

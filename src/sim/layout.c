@@ -101,10 +101,10 @@ static bool reserve_solver(const Solver *solver, const WorldSettings *settings, 
 static bool reserve_liquid(const WorldSettings *settings, Layout *layout, Rates *rates,
                            Error *error) {
     const Solver *ambient = ambient_of(settings);
-    WorldSettings tuned;
-    match_tune(settings, &tuned);
+    WorldSettings room;
+    const WorldSettings *tuned = match_tune(settings, &room);
     if (!check_cells(settings, error) ||
-        !reserve_solver(solver_of(settings), &tuned, layout, &layout->solver, rates, error))
+        !reserve_solver(solver_of(settings), tuned, layout, &layout->solver, rates, error))
         return false;
     if (ambient && !reserve_solver(ambient, settings, layout, &layout->ambient, rates, error))
         return false;

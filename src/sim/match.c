@@ -39,13 +39,14 @@ uint64_t match_identity(const WorldSettings *settings) {
     return hash_bytes(has_flow(settings), &probe, sizeof probe);
 }
 
-void match_tune(const WorldSettings *settings, WorldSettings *tuned) {
+const WorldSettings *match_tune(const WorldSettings *settings, WorldSettings *room) {
     const Matching *match = &settings->match;
-    *tuned = *settings;
-    if (!match->is_fitted) return;
-    tuned->gravity *= squared(match->speed_scale);
-    tuned->liquid.surface_tension *= squared(match->speed_scale);
-    tuned->dynamics.damping = match->damping;
+    if (!match->is_fitted) return settings;
+    *room = *settings;
+    room->gravity *= squared(match->speed_scale);
+    room->liquid.surface_tension *= squared(match->speed_scale);
+    room->dynamics.damping = match->damping;
+    return room;
 }
 
 // A body that feels its own crater would feed on a deeper one, and a paddle's waves are exact.
@@ -93,11 +94,16 @@ static void improve(WorldSettings *probe, Freedom freedom) {
             scaled(match->height_scale, goal->height / ring->height, MOST_HEIGHT_SCALE);
 }
 
-static bool measure_reference(const WorldSettings *probe, RingMeasures *ring, Error *error) {
-    WorldSettings exact = *probe;
+static bool measure_reference(const WorldSettings *probe, MatchReference *reference, Error *error) {
+    WorldSettings exact;
+    memcpy(&exact, probe, sizeof exact);
     exact.dynamics.solver = 0;
     while (strcmp(solver_names[exact.dynamics.solver], REFERENCE) != 0) exact.dynamics.solver++;
-    return ring_measure(&exact, ring, error);
+    uint64_t identity = hash_bytes(0, &exact, sizeof exact);
+    if (identity != reference->identity && !ring_measure(&exact, &reference->ring, error))
+        return false;
+    reference->identity = identity;
+    return true;
 }
 
 static Freedom freedom_in(const WorldSettings *settings) {
@@ -119,7 +125,8 @@ static void search(WorldSettings *probe, Freedom freedom, Matching *best) {
     }
 }
 
-bool match_fit(const WorldSettings *settings, Matching *match, Error *error) {
+bool match_fit(const WorldSettings *settings, MatchReference *reference, Matching *match,
+               Error *error) {
     WorldSettings probe;
     if (!ring_probe(settings, &probe))
         return error_at_key(error, "dynamics.matched",
@@ -128,10 +135,11 @@ bool match_fit(const WorldSettings *settings, Matching *match, Error *error) {
     trial->speed_scale = trial->height_scale = 1;
     trial->damping = settings->dynamics.damping;
     Error cause = {0};
-    if (!measure_reference(&probe, &trial->reference, &cause) ||
+    if (!measure_reference(&probe, reference, &cause) ||
         !ring_measure(&probe, &trial->ring, &cause))
         return error_at_key(error, "dynamics.matched", "cannot match the impact: %.400s",
                             cause.message);
+    trial->reference = reference->ring;
     trial->is_fitted = true;
     search(&probe, freedom_in(settings), match);
     return true;

@@ -16,11 +16,18 @@ static inline bool match_is_wanted(const WorldSettings *settings) {
 // Settings with one identity have one fit.
 uint64_t match_identity(const WorldSettings *settings);
 
-// Simulates the impact up to eleven times. The caller keeps the result in settings->match.
-bool match_fit(const WorldSettings *settings, Matching *match, Error *error);
+// The ring of `spectral` that a fit last measured. Start from {0}.
+typedef struct {
+    uint64_t identity;
+    RingMeasures ring;
+} MatchReference;
 
-// The settings as the solver should see them.
-void match_tune(const WorldSettings *settings, WorldSettings *tuned);
+// Simulates the impact up to eleven times. The caller keeps the result in settings->match.
+bool match_fit(const WorldSettings *settings, MatchReference *reference, Matching *match,
+               Error *error);
+
+// The settings as the solver should see them: themselves, or else a copy in `room`.
+const WorldSettings *match_tune(const WorldSettings *settings, WorldSettings *room);
 
 // Scales a step's gravity and craters likewise.
 void match_force(const WorldSettings *settings, double gravity[3], DisturbanceList *disturbances);

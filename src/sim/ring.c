@@ -66,22 +66,25 @@ bool ring_probe(const WorldSettings *settings, WorldSettings *probe) {
 
 static Moment observe(const Basin *basin, const float *heights, double time) {
     int columns = basin->cells[0], count = columns * basin->cells[1];
-    double mean = 0, lowest = heights[0], highest = heights[0], energy = 0, reach = 0;
+    double mean = 0, energy = 0, reach = 0, across[MOST_CELLS];
+    float lowest = heights[0], highest = heights[0];
+    for (int x = 0; x < columns; x++) across[x] = squared(basin_place(basin, 0, x));
     for (int i = 0; i < count; i++) {
         mean += heights[i];
-        lowest = lesser(lowest, heights[i]);
-        highest = greater(highest, heights[i]);
+        lowest = heights[i] < lowest ? heights[i] : lowest;
+        highest = heights[i] > highest ? heights[i] : highest;
     }
     mean /= count;
-    for (int z = 0; z < basin->cells[1]; z++)
+    for (int z = 0; z < basin->cells[1]; z++) {
+        double along = squared(basin_place(basin, 1, z));
         for (int x = 0; x < columns; x++) {
             double part = squared(heights[z * columns + x] - mean);
             energy += part;
-            reach +=
-                part * sqrt(squared(basin_place(basin, 0, x)) + squared(basin_place(basin, 1, z)));
+            reach += part * sqrt(across[x] + along);
         }
+    }
     return (Moment){time, energy > 0 ? reach / energy : 0, energy * basin->cell[0] * basin->cell[1],
-                    highest - lowest};
+                    (double)highest - lowest};
 }
 
 static double impact_time(const World *world) {

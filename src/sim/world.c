@@ -246,18 +246,22 @@ static bool start(World *world, const WorldInputs *inputs, Purpose purpose, Erro
     ContainerSet *containers = block_at(world, layout->containers);
     container_set_start(containers, settings, &world->recordings);
     if (!containers_check_recorded(containers, settings, error)) return false;
+    Surroundings around = surroundings(world, &basin);
+    // No solver refuses to start, though it may take minutes to.
+    if (purpose == FOR_CHECKS)
+        return body_set_check(block_at(world, layout->bodies), &around, inputs, error);
+
     SolverStart from = {
         .basin = &basin, .timestep = 1.0 / layout->steps_per_second, .containers = containers};
     if (layout->ambient)
         ambient_of(settings)->start(block_at(world, layout->ambient), settings, &from);
     from.height = inputs->height;
-    WorldSettings tuned;
-    match_tune(settings, &tuned);
+    WorldSettings room;
+    const WorldSettings *tuned = match_tune(settings, &room);
     const Solver *solver = solver_of(settings);
     if (layout->solver && !solver->touches_bodies)
-        solver->start(block_at(world, layout->solver), &tuned, &from);
+        solver->start(block_at(world, layout->solver), tuned, &from);
 
-    Surroundings around = surroundings(world, &basin);
     if (!body_set_start(block_at(world, layout->bodies), &around, inputs, purpose == FOR_ALL,
                         error))
         return false;
@@ -266,8 +270,7 @@ static bool start(World *world, const WorldInputs *inputs, Purpose purpose, Erro
     advance_sources(world, &basin);
     follow(world, &basin, (int[2]){0});
     from.bodies = block_at(world, layout->bodies);
-    if (solver->touches_bodies && purpose != FOR_CHECKS)
-        solver->start(block_at(world, layout->solver), &tuned, &from);
+    if (solver->touches_bodies) solver->start(block_at(world, layout->solver), tuned, &from);
     return true;
 }
 
@@ -308,21 +311,20 @@ World *world_create_for_events(const WorldSettings *settings, const WorldInputs 
 }
 
 uint64_t world_events_hash(const WorldSettings *settings) {
-    WorldSettings plain;
-    memcpy(&plain, settings, sizeof plain);
-    for (BodySettings *body = plain.bodies; body < plain.bodies + plain.body_count; body++) {
-        body->cartoon = false;
-        memset(&body->style, 0, sizeof body->style);
+    uint64_t hash = hash_bytes(0, settings, offsetof(WorldSettings, bodies));
+    for (int i = 0; i < settings->body_count; i++) {
+        BodySettings plain;
+        memcpy(&plain, &settings->bodies[i], sizeof plain);
+        plain.cartoon = false;
+        memset(&plain.style, 0, sizeof plain.style);
+        hash = hash_bytes(hash, &plain, sizeof plain);
     }
-    return hash_bytes(0, &plain, sizeof plain);
+    size_t rest = offsetof(WorldSettings, bodies) + sizeof settings->bodies;
+    return hash_bytes(hash, block_view(settings, rest), sizeof *settings - rest);
 }
 
-// Nothing is refused while a stream leads in or particles settle, which may take minutes.
 bool world_check(const WorldSettings *settings, const WorldInputs *inputs, Error *error) {
-    WorldSettings brief = *settings;
-    brief.flow.inflow.auto_lead_in = false;
-    brief.flow.inflow.lead_in = 0;
-    World *world = create(&brief, inputs, FOR_CHECKS, error);
+    World *world = create(settings, inputs, FOR_CHECKS, error);
     world_destroy(world);
     return world != NULL;
 }

@@ -47,20 +47,25 @@ static size_t lay_out(BodySet *set, const WorldSettings *settings) {
     return bytes;
 }
 
-// What needs a mesh, a recording or the bed has to wait for the start.
-static bool check_early(const WorldSettings *settings, const BodySettings *own, Error *error) {
-    if (!placing_check_settings(own, error)) return false;
-    if (own->shape == SHAPE_MESH || *own->path.recording) return true;
+// As placing_check, with the sphere or box of `shape` as the body's form.
+static bool check_place(const BodySettings *own, const BodySettings *shape,
+                        const Surroundings *around, Error *error) {
     struct {
         Body body;
         Form form;
     } trial;
     memset(&trial.form, 0, form_bytes(SHAPE_SPHERE));
-    form_build(&trial.form, own, NULL);
+    form_build(&trial.form, shape, NULL);
     trial.body = (Body){.form = (char *)&trial.form - (char *)&trial.body};
+    return placing_check(&trial.body, own, around, error);
+}
+
+// What needs a mesh, a recording or the bed has to wait for the start.
+static bool check_early(const WorldSettings *settings, const BodySettings *own, Error *error) {
+    if (!placing_check_settings(own, error)) return false;
+    if (own->shape == SHAPE_MESH || *own->path.recording) return true;
     Basin basin = basin_of(settings);
-    return placing_check(&trial.body, own, &(Surroundings){.settings = settings, .basin = &basin},
-                         error);
+    return check_place(own, own, &(Surroundings){.settings = settings, .basin = &basin}, error);
 }
 
 static bool has_skin(const BodySettings *body) {
@@ -151,6 +156,43 @@ bool body_set_start(void *state, const Surroundings *around, const WorldInputs *
         if (!create_body(&set->bodies[i], &settings->bodies[i], inputs->meshes[i], around, error))
             return false;
         if (!settings->bodies[i].dropped) place(set, i, around, 0);
+    }
+    return true;
+}
+
+// Surveying a mesh takes a while, and it surely has room if a plain solid around it has. A wall
+// that juts out could pass between a box's corners, so there the solid is a ball.
+static bool has_ample_room(const BodySettings *own, const Shell *mesh, const Surroundings *around) {
+    if (around->basin->bed) return false;
+    const Pool *pool = &around->settings->pool;
+    bool juts = pool->obstacle_count || pool->outline.shape == OUTLINE_POLYGON;
+    BodySettings solid = {.shape = juts ? SHAPE_SPHERE : SHAPE_BOX};
+    for (const Vector *at = mesh->vertices; at < mesh->vertices + mesh->vertex_count; at++) {
+        solid.radius = greater(solid.radius, magnitude(*at));
+        for (int axis = 0; axis < 3; axis++)
+            solid.size[axis] = greater(solid.size[axis], 2 * fabs(at->at[axis]));
+    }
+    return check_place(own, &solid, around, &(Error){0});
+}
+
+static bool can_simplify(const Shell *mesh) {
+    Shell *simple = shell_simplify(mesh, MAX_FACETS, MAX_FACETS);
+    bool can = simple != NULL;
+    free(simple);
+    return can;
+}
+
+bool body_set_check(void *state, const Surroundings *around, const WorldInputs *inputs,
+                    Error *error) {
+    const WorldSettings *settings = around->settings;
+    BodySet *set = state;
+    lay_out(set, settings);
+    for (int i = 0; i < settings->body_count; i++) {
+        const BodySettings *own = &settings->bodies[i];
+        const Shell *mesh = inputs->meshes[i];
+        bool is_sure = mesh && !own->softness.pinned && has_ample_room(own, mesh, around) &&
+                       (own->figure || can_simplify(mesh));
+        if (!is_sure && !create_body(&set->bodies[i], own, mesh, around, error)) return false;
     }
     return true;
 }

@@ -34,6 +34,10 @@ bool body_set_plan(const WorldSettings *settings, BodySetPlan *plan, Error *erro
 bool body_set_start(void *state, const Surroundings *around, const WorldInputs *inputs,
                     bool has_flesh, Error *error);
 
+// Whether body_set_start would succeed, in less time. The state is of no use afterwards.
+bool body_set_check(void *state, const Surroundings *around, const WorldInputs *inputs,
+                    Error *error);
+
 // Fills the plan's skins, which lie in a row `offset` bytes into the snapshot.
 void body_set_dress(void *state, const WorldSettings *settings, const WorldInputs *inputs,
                     Snapshot *snapshot, size_t offset);
