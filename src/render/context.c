@@ -82,7 +82,7 @@ static Context *open_with(const Backend *backend) {
     gl.Enable(GL_SCISSOR_TEST);
     // Pictures are drawn with their top row first, which mirrors every triangle.
     gl.FrontFace(GL_CW);
-    stop_filtering((int[]){UNIT_FRAME, UNIT_STAGE, UNIT_SLOPES, UNIT_NEAREST}, 4);
+    stop_filtering((int[]){UNIT_FRAME, UNIT_DEPTH, UNIT_STAGE, UNIT_SLOPES, UNIT_NEAREST}, 5);
 
     Context *context = memory_alloc(1, sizeof *context);
     *context = (Context){

@@ -56,8 +56,7 @@ static void add_side(MeshBuilder *builder, vec3s from, vec3s to, float floor_y) 
     mesh_add_edge(builder, from, to, GLMS_YUP);
     if (MIN(from.y, to.y) > floor_y)
         mesh_add_face(builder,
-                      (vec3s[]){to, from, {{from.x, floor_y, from.z}}, {{to.x, floor_y, to.z}}},
-                      NULL, 4);
+                      (vec3s[]){to, from, {{from.x, floor_y, from.z}}, {{to.x, floor_y, to.z}}}, 4);
 }
 
 void ground_add_solid(MeshBuilder *builder, const Ground *ground, float floor_y) {

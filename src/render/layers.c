@@ -1,9 +1,9 @@
 // A software rasteriser runs a shader on 16 pixels for the least triangle. So the triangles leave
-// only their normals and depths, and each pixel is then shaded once. Edges are smoothed as the
-// stage's are.
+// only their normals and depths, and each pixel is then shaded once.
 #include "render/layers.h"
 
 #include "base/memory.h"
+#include "render/edges.h"
 #include "render/program.h"
 
 #include <stdlib.h>
@@ -18,12 +18,11 @@ typedef struct {
 struct Layers {
     Solids *solids;
     bool has[SIGHTS], is_checkered;
-    GLuint face_programs[SIGHTS], shade_programs[SIGHTS], edge_program, over_program;
+    GLuint face_programs[SIGHTS], shade_programs[SIGHTS], over_program;
     Layer above, below; // once the liquid has shown the mirror images, the direct sight is above
     Target hard;        // shaded, before its edges are smoothed
     GLuint depth;
-    Records edges;
-    MeshEdge *edge_records;
+    Edges edges;
     const ModelEdge **sharp;
 };
 
@@ -50,12 +49,10 @@ Layers *layers_create(Solids *solids, const Look *look, Error *error) {
     *layers = (Layers){.solids = solids,
                        .has = {true, shows_liquid && (cues->reflection || cues->highlights),
                                shows_liquid && solids->setup->see_through},
-                       .edges = records_create(NULL, 0, sizeof(MeshEdge), true),
-                       .edge_records = memory_alloc(MOST_EDGES, sizeof(MeshEdge)),
                        .sharp = memory_alloc(MOST_EDGES, sizeof(void *))};
     for (int i = 0; i < solids->count; i++)
         layers->is_checkered |= solids->items[i].look.is_checkered;
-    bool ok = (layers->edge_program = program_get("edge_vertex", "edge", "#define LAYER", error)) &&
+    bool ok = edges_create(&layers->edges, true, error) &&
               (layers->over_program = program_get("quad", "layer_over", "", error));
     for (Sight sight = 0; ok && sight < SIGHTS; sight++)
         ok = !layers->has[sight] || compile(layers, sight, error);
@@ -74,8 +71,7 @@ static void destroy_targets(Layers *layers) {
 void layers_destroy(Layers *layers) {
     if (!layers) return;
     destroy_targets(layers);
-    records_destroy(&layers->edges);
-    free(layers->edge_records);
+    edges_destroy(&layers->edges);
     free(layers->sharp);
     free(layers);
 }
@@ -131,23 +127,18 @@ static void draw_faces(const Layers *layers, Sight sight, const Rect *rects) {
     gl.Disable(GL_CULL_FACE);
 }
 
-static void draw_edges(Layers *layers, int index, Sight sight, const ViewBlock *view) {
+static void add_edges(Layers *layers, int index, Sight sight, const ViewBlock *view, Rect part) {
     const Solid *solid = &layers->solids->items[index];
     mat4s squash = glms_scale_make((vec3s){{1, squash_of(layers->solids, index, sight), 1}});
     mat4s placement = glms_mat4_mul(squash, solid->placement);
     vec3s eye = glms_mat4_mulv3(glms_mat4_inv(placement), view->eye, 1);
     int count = model_sharp_edges(&solid->model, eye, layers->sharp);
     for (int i = 0; i < count; i++) {
-        vec4s ends[2];
-        for (int end = 0; end < 2; end++)
-            ends[end] = glms_mat4_mulv(
-                placement, glms_vec4(model_vertex(&solid->model, layers->sharp[i]->ends[end]), 1));
-        layers->edge_records[i] =
-            (MeshEdge){ends[0], ends[1], glms_vec4_sub(glms_vec4(view->eye, 1), ends[0])};
+        const uint16_t *ends = layers->sharp[i]->ends;
+        edges_add(&layers->edges, view, part,
+                  glms_mat4_mulv3(placement, model_vertex(&solid->model, ends[0]), 1),
+                  glms_mat4_mulv3(placement, model_vertex(&solid->model, ends[1]), 1));
     }
-    buffer_fill(&layers->edges.buffer, layers->edge_records, count * sizeof(MeshEdge));
-    gl.BindVertexArray(layers->edges.array);
-    gl.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
 }
 
 static void clear(GLuint texture, GLenum channels, const float *value, const Damage *damage) {
@@ -210,10 +201,9 @@ static void draw_layer(Layers *layers, Layer *layer, Sight sight, const ViewBloc
     for (int i = 0; i < layer->drawn.count; i++)
         target_copy(&layers->hard, &layer->target, layer->drawn.rects[i]);
     target_bind(&layer->target, part);
-    gl.BindTextureUnit(UNIT_FRAME, layers->hard.texture);
-    gl.UseProgram(layers->edge_program);
     for (int i = 0; i < solids->count; i++)
-        if (!rect_is_empty(rects[i])) draw_edges(layers, i, sight, view);
+        if (!rect_is_empty(rects[i])) add_edges(layers, i, sight, view, part);
+    edges_draw(&layers->edges, &layers->hard, layers->depth);
 }
 
 void layers_prepare(Layers *layers, const ViewBlock *view) {

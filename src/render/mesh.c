@@ -1,104 +1,129 @@
 #include "render/mesh.h"
 
-#include "base/memory.h"
-
 #include <stdlib.h>
 
-enum { PEG_SIDES = 14 };
-
-// Room for one more, at a cost that stays in proportion to the count.
-static void *grown(void *items, int count, size_t size) {
-    return count & (count - 1) ? items : memory_resize(items, count ? 2 * count : 1, size);
-}
-
-static vec4s placed(const MeshBuilder *builder, vec3s vector, float weight) {
-    return glms_mat4_mulv(builder->transform, glms_vec4(vector, weight));
+static vec3s placed(const MeshBuilder *builder, vec3s vector, float weight) {
+    return glms_mat4_mulv3(builder->transform, vector, weight);
 }
 
 void mesh_add_triangle(MeshBuilder *builder, const vec3s corners[3], const vec3s normals[3]) {
-    for (int i = 0; i < 3; i++) {
-        builder->vertices = grown(builder->vertices, builder->vertex_count, sizeof(MeshVertex));
-        builder->vertices[builder->vertex_count++] =
-            (MeshVertex){placed(builder, corners[i], 1), placed(builder, normals[i], 0),
-                         glms_vec4(builder->finish.color, 1)};
-    }
+    for (int i = 0; i < 3; i++)
+        *GROW(builder->vertices) = (MeshVertex){glms_vec4(placed(builder, corners[i], 1), 1),
+                                                glms_vec4(placed(builder, normals[i], 0), 0),
+                                                glms_vec4(builder->color, 1)};
+}
+
+static void add_seam(MeshBuilder *builder, vec3s from, vec3s to, vec3s normal,
+                     vec3s smoothly_next) {
+    *GROW(builder->edges) =
+        (MeshEdge){placed(builder, from, 1), placed(builder, to, 1), placed(builder, normal, 0),
+                   placed(builder, smoothly_next, 0)};
 }
 
 void mesh_add_edge(MeshBuilder *builder, vec3s from, vec3s to, vec3s face_normal) {
-    builder->edges = grown(builder->edges, builder->edge_count, sizeof(MeshEdge));
-    builder->edges[builder->edge_count++] = (MeshEdge){
-        placed(builder, from, 1), placed(builder, to, 1), placed(builder, face_normal, 0)};
+    add_seam(builder, from, to, face_normal, GLMS_VEC3_ZERO);
 }
 
-void mesh_add_face(MeshBuilder *builder, const vec3s *corners, const vec3s *normals, int count) {
-    vec3s flat = glms_vec3_cross(glms_vec3_sub(corners[1], corners[0]),
-                                 glms_vec3_sub(corners[2], corners[1]));
-    flat = glms_vec3_divs(flat, glms_vec3_norm(flat));
+// cglm would take a tiny face for none.
+static vec3s normal_of(const vec3s corners[3]) {
+    vec3s normal = glms_vec3_cross(glms_vec3_sub(corners[1], corners[0]),
+                                   glms_vec3_sub(corners[2], corners[1]));
+    return glms_vec3_divs(normal, glms_vec3_norm(normal));
+}
+
+void mesh_add_face(MeshBuilder *builder, const vec3s *corners, int count) {
+    vec3s flat = normal_of(corners);
     for (int i = 1; i < count - 1; i++)
         mesh_add_triangle(builder, (vec3s[]){corners[0], corners[i], corners[i + 1]},
-                          normals ? (vec3s[]){normals[0], normals[i], normals[i + 1]}
-                                  : (vec3s[]){flat, flat, flat});
+                          (vec3s[]){flat, flat, flat});
     for (int i = 0; i < count; i++)
         mesh_add_edge(builder, corners[i], corners[(i + 1) % count], flat);
 }
 
-// Anticlockwise from above.
-static vec3s corner_of(vec2s half, float y, int index) {
-    return (vec3s){{index & 2 ? half.x : -half.x, y, (index + 1) & 2 ? half.y : -half.y}};
+static vec3s corner_at(const Contour *contour, int index, float y) {
+    vec2s place = contour_corner(contour, index);
+    return (vec3s){{place.x, y, place.y}};
 }
 
-static void add_band(MeshBuilder *builder, vec2s first, float first_y, vec2s second,
-                     float second_y) {
-    for (int i = 0; i < 4; i++) {
-        vec3s corners[] = {corner_of(first, first_y, i), corner_of(first, first_y, i + 1),
-                           corner_of(second, second_y, i + 1), corner_of(second, second_y, i)};
-        mesh_add_face(builder, corners, NULL, 4);
+static void add_level_edges(MeshBuilder *builder, const Contour *contour, float y) {
+    for (int i = 0; i < contour->count; i++)
+        mesh_add_edge(builder, corner_at(contour, i, y), corner_at(contour, i + 1, y), GLMS_YUP);
+}
+
+static void add_level_triangle(MeshBuilder *builder, vec3s a, vec3s b, vec3s c) {
+    mesh_add_triangle(builder, (vec3s[]){a, b, c}, (vec3s[]){GLMS_YUP, GLMS_YUP, GLMS_YUP});
+}
+
+// Cuts off one corner after another, so that the outline need not be convex.
+void mesh_add_level(MeshBuilder *builder, Contour contour, float y) {
+    add_level_edges(builder, &contour, y);
+    while (contour.count >= 3) {
+        int tip = contour_find_ear(&contour);
+        add_level_triangle(builder, corner_at(&contour, tip + 1, y), corner_at(&contour, tip, y),
+                           corner_at(&contour, tip - 1, y));
+        for (contour.count--; tip < contour.count; tip++)
+            contour.corners[tip] = contour.corners[tip + 1];
     }
 }
 
-void mesh_add_level(MeshBuilder *builder, vec2s half, float y) {
+void mesh_add_frame(MeshBuilder *builder, const Contour *inner, const Contour *outer, float y) {
+    add_level_edges(builder, outer, y);
+    add_level_edges(builder, inner, y);
+    for (int i = 0; i < inner->count; i++) {
+        vec3s from = corner_at(outer, i + 1, y), to = corner_at(inner, i, y);
+        add_level_triangle(builder, from, corner_at(outer, i, y), to);
+        add_level_triangle(builder, from, to, corner_at(inner, i + 1, y));
+    }
+}
+
+typedef struct {
     vec3s corners[4];
-    for (int i = 0; i < 4; i++) corners[i] = corner_of(half, y, i);
-    mesh_add_face(builder, corners, NULL, 4);
+} Side;
+
+static Side side_of(const Contour *contour, int index, float from, float to) {
+    return (Side){{corner_at(contour, index + 1, from), corner_at(contour, index, from),
+                   corner_at(contour, index, to), corner_at(contour, index + 1, to)}};
 }
 
-void mesh_add_frame(MeshBuilder *builder, vec2s inner, vec2s outer, float y) {
-    add_band(builder, outer, y, inner, y);
+static void add_round_side(MeshBuilder *builder, const Contour *contour, int index, float from,
+                           float to) {
+    Side side = side_of(contour, index, from, to);
+    const vec3s *at = side.corners, axis = {{contour->center.x, from, contour->center.y}};
+    vec3s after = glms_vec3_scale(glms_vec3_sub(at[0], axis), to - from),
+          before = glms_vec3_scale(glms_vec3_sub(at[1], axis), to - from), flat = normal_of(at);
+    mesh_add_triangle(builder, at, (vec3s[]){after, before, before});
+    mesh_add_triangle(builder, (vec3s[]){at[0], at[2], at[3]}, (vec3s[]){after, before, after});
+    mesh_add_edge(builder, at[0], at[1], flat);
+    add_seam(builder, at[1], at[2], flat, normal_of(side_of(contour, index - 1, from, to).corners));
+    mesh_add_edge(builder, at[2], at[3], flat);
+    add_seam(builder, at[3], at[0], flat, normal_of(side_of(contour, index + 1, from, to).corners));
 }
 
-void mesh_add_walls(MeshBuilder *builder, vec2s half, float from, float to) {
-    add_band(builder, half, from, half, to);
-}
-
-void mesh_add_peg(MeshBuilder *builder, vec3s foot, float radius, float height) {
-    vec3s outward[PEG_SIDES], base[PEG_SIDES], lid[PEG_SIDES];
-    for (int i = 0; i < PEG_SIDES; i++) {
-        float angle = 2 * GLM_PIf * (float)i / PEG_SIDES;
-        outward[i] = (vec3s){{sinf(angle), 0, cosf(angle)}};
-        lid[i] = base[i] = glms_vec3_muladds(outward[i], radius, foot);
-        lid[i].y += height;
+void mesh_add_walls(MeshBuilder *builder, const Contour *contour, float from, float to) {
+    for (int i = 0; i < contour->count; i++) {
+        if (contour->is_round)
+            add_round_side(builder, contour, i, from, to);
+        else
+            mesh_add_face(builder, side_of(contour, i, from, to).corners, 4);
     }
-    for (int i = 0; i < PEG_SIDES; i++) {
-        int next = (i + 1) % PEG_SIDES;
-        mesh_add_face(builder, (vec3s[]){base[i], base[next], lid[next], lid[i]},
-                      (vec3s[]){outward[i], outward[next], outward[next], outward[i]}, 4);
-    }
-    mesh_add_face(builder, lid, NULL, PEG_SIDES);
+}
+
+void mesh_add_prism(MeshBuilder *builder, Contour contour, float bottom, float top) {
+    mesh_add_walls(builder, &contour, bottom, top);
+    mesh_add_level(builder, contour, top);
 }
 
 Mesh mesh_finish(MeshBuilder *builder) {
-    Mesh mesh = {0};
-    if (builder->vertex_count)
-        mesh = (Mesh){
-            records_create(builder->vertices, builder->vertex_count, sizeof(MeshVertex), false),
-            records_create(builder->edges, builder->edge_count, sizeof(MeshEdge), true)};
-    free(builder->vertices);
-    free(builder->edges);
+    Mesh mesh = {.edges = builder->edges};
+    if (builder->vertices.count)
+        mesh.triangles = records_create(builder->vertices.items, builder->vertices.count,
+                                        sizeof(MeshVertex), false);
+    free(builder->vertices.items);
     *builder = (MeshBuilder){0};
     return mesh;
 }
 
 void mesh_destroy(Mesh *mesh) {
     records_destroy(&mesh->triangles);
-    records_destroy(&mesh->edges);
+    free(mesh->edges.items);
 }

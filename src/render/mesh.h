@@ -1,50 +1,56 @@
-// Builds solids out of convex faces, with the edges that shaders/edge.glsl smooths.
+// Builds the stage's solids, with the edges that render/edges.h smooths.
 #pragma once
 
+#include "render/contour.h"
 #include "render/gl.h"
-#include "render/uniforms.h"
-
-typedef struct {
-    vec3s color;
-} Finish;
+#include "render/growing.h"
 
 typedef struct {
     vec4s position, normal, color;
 } MeshVertex;
 
 typedef struct {
-    vec4s from, to, face_normal;
+    vec3s from, to, normal; // of its face
+    vec3s smoothly_next;    // the normal of a face that goes on from it with no crease, or 0
 } MeshEdge;
 
-// Start from zero, with a transform. That and the finish apply to the faces added next.
+typedef GROWING(MeshEdge) MeshEdges;
+
+// Start from zero, with a transform. That and the colour apply to the faces added next.
 typedef struct {
     mat4s transform; // rigid
-    Finish finish;
-    MeshVertex *vertices;
-    MeshEdge *edges;
-    int vertex_count, edge_count;
+    vec3s color;
+    GROWING(MeshVertex) vertices;
+    MeshEdges edges;
 } MeshBuilder;
 
 typedef struct {
-    Records triangles, edges;
+    Records triangles;
+    MeshEdges edges;
 } Mesh;
 
-// Corners run anticlockwise, seen from outside. A triangle has no edges of its own, and a face
-// without normals is flat.
+// Corners run anticlockwise, seen from outside. A triangle has no edges of its own. A face is flat
+// and convex.
 void mesh_add_triangle(MeshBuilder *builder, const vec3s corners[3], const vec3s normals[3]);
 void mesh_add_edge(MeshBuilder *builder, vec3s from, vec3s to, vec3s face_normal);
-void mesh_add_face(MeshBuilder *builder, const vec3s *corners, const vec3s *normals, int count);
+void mesh_add_face(MeshBuilder *builder, const vec3s *corners, int count);
 
-// Level rectangles are about the y axis, and given by their half sizes in x and z.
-void mesh_add_level(MeshBuilder *builder, vec2s half, float y);
-void mesh_add_frame(MeshBuilder *builder, vec2s inner, vec2s outer, float y);
+// These two look upwards.
+void mesh_add_level(MeshBuilder *builder, Contour contour, float y);
+void mesh_add_frame(MeshBuilder *builder, const Contour *inner, const Contour *outer, float y);
 
-// Four walls, which face outwards if `from` is the lower height and inwards otherwise.
-void mesh_add_walls(MeshBuilder *builder, vec2s half, float from, float to);
+// They face outwards if `from` is the lower height, and inwards otherwise.
+void mesh_add_walls(MeshBuilder *builder, const Contour *contour, float from, float to);
 
-// An upright cylinder with a lid.
-void mesh_add_peg(MeshBuilder *builder, vec3s foot, float radius, float height);
+// Walls with a lid.
+void mesh_add_prism(MeshBuilder *builder, Contour contour, float bottom, float top);
 
 // Empties the builder.
 Mesh mesh_finish(MeshBuilder *builder);
 void mesh_destroy(Mesh *mesh);
+
+// Whether an eye sees the edge as a crease or an outline.
+static inline bool mesh_edge_shows(const MeshEdge *edge, vec3s eye) {
+    vec3s way = glms_vec3_sub(eye, edge->from);
+    return glms_vec3_dot(edge->normal, way) > 0 && glms_vec3_dot(edge->smoothly_next, way) <= 0;
+}

@@ -1,7 +1,7 @@
 // The triangles of a box or a mesh, in its body's own frame, ready to draw.
 #pragma once
 
-#include "render/mesh.h"
+#include "render/gl.h"
 #include "render/projection.h"
 
 typedef struct {

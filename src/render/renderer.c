@@ -29,6 +29,7 @@ typedef struct {
     Target stage, shaded, frame; // bare, with the bodies' shadows, and whole; all supersampled
     Target resolved;             // at the final size, if that or the blending needs a pass
     Damage shadows, drawn;       // where `shaded` and `frame` differ from the stage
+    Rect staged;                 // where the stage may differ from the backdrop
     bool started, backdrop_is_new;
     uint64_t instant;
     bool is_patched; // only where bodies have changed, for nothing else ever does
@@ -169,8 +170,9 @@ static bool follow_head(const Renderer *renderer, View *view, Rect *stale) {
     ViewBlock block = projection_of(view->path->camera, &pose, view->eye, view->supersample);
     block = setup_view(&renderer->setup, block);
     if (projection_is_same(&block, &view->block)) return false;
-    *stale = stage_bounds(renderer->stage, &block);
-    if (view->started) *stale = rect_union(*stale, stage_bounds(renderer->stage, &view->block));
+    Rect before = view->staged;
+    view->staged = stage_bounds(renderer->stage, &block);
+    *stale = rect_union(before, view->staged);
     view->block = block;
     buffer_fill(&view->buffer, &block, sizeof block);
     return true;
@@ -178,7 +180,7 @@ static bool follow_head(const Renderer *renderer, View *view, Rect *stale) {
 
 static void draw_stage(Renderer *renderer, View *view, Rect stale) {
     bodies_bind(renderer->bodies, false);
-    stage_draw(renderer->stage, &view->stage, stale, &view->behind, true);
+    stage_draw(renderer->stage, &view->block, &view->stage, stale, &view->behind, true);
     damage_add(&view->shadows, stale);
     damage_add(&view->drawn, stale);
     view->started = true;
@@ -192,8 +194,11 @@ static void draw_shadows(Renderer *renderer, View *view) {
     copy_damage(&view->stage, &view->shaded, &view->shadows);
     view->shadows.count = 0;
     bodies_shade(renderer->bodies, &view->block, &view->shadows);
-    for (int i = 0; i < view->shadows.count; i++)
-        stage_draw(renderer->stage, &view->shaded, view->shadows.rects[i], &view->behind, false);
+    for (Rect *rect = view->shadows.rects; rect < view->shadows.rects + view->shadows.count;
+         rect++) {
+        *rect = rect_intersection(*rect, view->staged);
+        stage_draw(renderer->stage, &view->block, &view->shaded, *rect, &view->behind, false);
+    }
 }
 
 static void draw_instant(Renderer *renderer, View *view) {
@@ -243,7 +248,8 @@ static Damage patch_instant(Renderer *renderer, View *view) {
     bodies_bind(renderer->bodies, true);
     for (int i = 0; i < changed.count; i++) {
         if (!bodies_hide_stage(renderer->bodies, &view->block, changed.rects[i]))
-            stage_draw(renderer->stage, &view->frame, changed.rects[i], &view->behind, false);
+            stage_draw(renderer->stage, &view->block, &view->frame, changed.rects[i], &view->behind,
+                       false);
         lights_bind(&renderer->setup.pool_lights);
         bodies_draw(renderer->bodies, &view->block, &view->frame, changed.rects[i]);
     }

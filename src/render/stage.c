@@ -1,9 +1,8 @@
-// Multisampling triples the cost of a software rasteriser. So the solids are drawn once with hard
-// edges, and a second pass visits only the pixels that an edge crosses.
 #include "render/stage.h"
 
 #include "base/memory.h"
 #include "render/caustics.h"
+#include "render/edges.h"
 #include "render/mesh.h"
 #include "render/patterns.h"
 #include "render/program.h"
@@ -12,13 +11,15 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+enum { PEG_SIDES = 14 };
+
 // Each has a shader with no more in it than it needs. Those in front come first.
 enum { PART_POOL, PART_BED, PART_INSIDE, PART_BRICK, PART_SHEET, PART_COUNT };
 
 typedef struct {
     Mesh mesh;
     const Lights *lights;
-    GLuint program, bare_program, edge_program;
+    GLuint program, bare_program;
 } Part;
 
 struct Stage {
@@ -27,11 +28,12 @@ struct Stage {
     GLuint backdrop_program, sky_program, sheet;
     Target hard; // the picture before its edges are smoothed
     GLuint depth;
+    Edges edges;
 };
 
 static Mesh build_pool(const Setup *setup, const Look *look) {
     MeshBuilder builder = {.transform = GLMS_MAT4_IDENTITY_INIT,
-                           .finish.color = vec3_from(look->rim.color)};
+                           .color = vec3_from(look->rim.color)};
     walls_add_outside(&builder, &setup->pool, &setup->layout);
     return mesh_finish(&builder);
 }
@@ -39,7 +41,7 @@ static Mesh build_pool(const Setup *setup, const Look *look) {
 static Mesh build_inside(const Setup *setup, const Look *look) {
     const LayoutBlock *layout = &setup->layout;
     MeshBuilder builder = {.transform = GLMS_MAT4_IDENTITY_INIT,
-                           .finish.color = vec3_from(look->rim.color)};
+                           .color = vec3_from(look->rim.color)};
     walls_add_inside(&builder, &setup->pool, layout, !setup->wet && !setup->ground);
     return mesh_finish(&builder);
 }
@@ -56,16 +58,16 @@ static void add_brick(MeshBuilder *builder, const LayoutBlock *layout) {
                                          {0, 1, 0, 0},
                                          {-axis.y, 0, axis.x, 0},
                                          {center.x, 0, center.y, 1}}};
-    builder->finish = (Finish){.color = {{0.01f, 0.36f, 0.05f}}};
+    builder->color = (vec3s){{0.01f, 0.36f, 0.05f}};
     float pitch = layout->brick_half.y;
     for (int row = 0; row < 2; row++)
         for (int column = 0; column < 4; column++) {
-            vec3s foot = {
-                {((float)column - 1.5f) * pitch, layout->brick_top, ((float)row - 0.5f) * pitch}};
-            mesh_add_peg(builder, foot, 0.3f * pitch, 0.26f * pitch);
+            vec2s middle = {{((float)column - 1.5f) * pitch, ((float)row - 0.5f) * pitch}};
+            mesh_add_prism(builder, contour_round(middle, 0.3f * pitch, PEG_SIDES),
+                           layout->brick_top, layout->brick_top + 0.26f * pitch);
         }
-    mesh_add_level(builder, layout->brick_half, layout->brick_top);
-    mesh_add_walls(builder, layout->brick_half, layout->floor_y, layout->brick_top);
+    mesh_add_prism(builder, contour_rectangle(layout->brick_half), layout->floor_y,
+                   layout->brick_top);
 }
 
 static Mesh build_brick(const Setup *setup) {
@@ -78,11 +80,13 @@ static Mesh build_sheet(const Setup *setup, const Look *look) {
     const LayoutBlock *layout = &setup->layout;
     MeshBuilder builder = {.transform = GLMS_MAT4_IDENTITY_INIT};
     if (!look->room.sheet || setup->is_open) return mesh_finish(&builder);
+    Contour sheet = contour_rectangle(layout->sheet_half),
+            hole = contour_rectangle(layout->outer_half);
     // Nothing shows through the sheet's hole unless the pool moves or has another shape.
     if (setup->moves || setup->pool.outline.shape != OUTLINE_RECTANGLE)
-        mesh_add_level(&builder, layout->sheet_half, 1.002f * layout->floor_y);
+        mesh_add_level(&builder, sheet, 1.002f * layout->floor_y);
     else
-        mesh_add_frame(&builder, layout->outer_half, layout->sheet_half, layout->floor_y);
+        mesh_add_frame(&builder, &hole, &sheet, layout->floor_y);
     return mesh_finish(&builder);
 }
 
@@ -116,10 +120,8 @@ static GLuint compile(const Setup *setup, const Part *part, int index, Error *er
 static bool prepare(Stage *stage, int index, Error *error) {
     Part *part = &stage->parts[index];
     if (!part->mesh.triangles.count) return true;
-    bool moves = stage->setup->moves && index >= PART_BRICK;
-    part->edge_program = program_get("edge_vertex", "edge", moves ? "#define MOVES 1" : "", error);
     part->program = part->bare_program = compile(stage->setup, part, index, error);
-    return part->edge_program && part->program;
+    return part->program;
 }
 
 bool stage_expect_redrawing(Stage *stage, Error *error) {
@@ -146,7 +148,8 @@ Stage *stage_create(const Setup *setup, const Look *look, Error *error) {
     bool shows_pebbles = stage->parts[PART_SHEET].mesh.triangles.count || setup->ground;
     if (shows_pebbles && !setup->for_truth) stage->sheet = upload_sheet();
 
-    bool compiled = (stage->backdrop_program = program_get("quad", "backdrop", "", error));
+    bool compiled = edges_create(&stage->edges, false, error) &&
+                    (stage->backdrop_program = program_get("quad", "backdrop", "", error));
     if (compiled && setup->is_open && setup->room_lights.has_sky)
         compiled = (stage->sky_program =
                         setup_program(setup, &setup->room_lights, "quad", "sky", "", error));
@@ -166,6 +169,7 @@ void stage_destroy(Stage *stage) {
     for (int i = 0; i < PART_COUNT; i++) mesh_destroy(&stage->parts[i].mesh);
     gl.DeleteTextures(1, &stage->sheet);
     destroy_scratch(stage);
+    edges_destroy(&stage->edges);
     free(stage);
 }
 
@@ -182,16 +186,28 @@ static Target scratch_for(Stage *stage, const Target *target) {
     return (Target){stage->hard.texture, stage->hard.framebuffer, target->width, target->height};
 }
 
+// The same picture, for what stands in the room.
+static ViewBlock room_view(const Stage *stage, const ViewBlock *view) {
+    ViewBlock room = *view;
+    if (!stage->setup->moves) return room;
+    mat4s to_pool = stage->setup->layout.room_to_pool;
+    room.to_clip = glms_mat4_mul(view->to_clip, to_pool);
+    room.eye = glms_mat4_mulv3(glms_mat4_inv(to_pool), view->eye, 1);
+    return room;
+}
+
 Rect stage_bounds(const Stage *stage, const ViewBlock *view) {
     const LayoutBlock *layout = &stage->setup->layout;
-    if (stage->setup->moves || stage->setup->is_open)
-        return (Rect){0, 0, (int)view->width, (int)view->height};
+    if (stage->setup->is_open) return projection_rect(view);
     vec2s pool = layout->outer_half, sheet = layout->sheet_half;
     float floor = layout->floor_y, pegs = 2 * layout->brick_top - floor;
     Box walls = {{{-pool.x, floor, -pool.y}},
                  {{pool.x, fmaxf(layout->rim_top, layout->ground_top), pool.y}}};
-    Box table = {{{-sheet.x, floor, -sheet.y}}, {{sheet.x, pegs, sheet.y}}};
-    return rect_union(projection_bounds(view, walls), projection_bounds(view, table));
+    Rect bounds = projection_bounds(view, walls);
+    if (!stage->parts[PART_SHEET].program && !stage->parts[PART_BRICK].program) return bounds;
+    Box table = {{{-sheet.x, 1.002f * floor, -sheet.y}}, {{sheet.x, pegs, sheet.y}}};
+    ViewBlock room = room_view(stage, view);
+    return rect_union(bounds, projection_bounds(&room, table));
 }
 
 void stage_bind(const Stage *stage) {
@@ -226,18 +242,20 @@ static void draw_behind(const Stage *stage, Rect rect, const Behind *behind) {
     program_draw_everywhere();
 }
 
-static void draw_edges(const Stage *stage) {
-    gl.BindTextureUnit(UNIT_FRAME, stage->hard.texture);
-    gl.BindTextureUnit(UNIT_DEPTH, stage->depth);
-    for (const Part *part = stage->parts; part < stage->parts + PART_COUNT; part++) {
-        if (!part->mesh.edges.count) continue;
-        gl.UseProgram(part->edge_program);
-        gl.BindVertexArray(part->mesh.edges.array);
-        gl.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, part->mesh.edges.count);
+static void draw_edges(Stage *stage, const ViewBlock *view, Rect rect) {
+    ViewBlock room = room_view(stage, view);
+    for (int index = 0; index < PART_COUNT; index++) {
+        const ViewBlock *own = index >= PART_BRICK ? &room : view;
+        const MeshEdges *all = &stage->parts[index].mesh.edges;
+        for (int i = 0; i < all->count; i++)
+            if (mesh_edge_shows(&all->items[i], own->eye))
+                edges_add(&stage->edges, own, rect, all->items[i].from, all->items[i].to);
     }
+    edges_draw(&stage->edges, &stage->hard, stage->depth);
 }
 
-void stage_draw(Stage *stage, const Target *target, Rect rect, const Behind *behind, bool bare) {
+void stage_draw(Stage *stage, const ViewBlock *view, const Target *target, Rect rect,
+                const Behind *behind, bool bare) {
     Target hard = scratch_for(stage, target);
     Rect with_neighbours = rect_intersection(rect_grown(rect, 1), target_rect(target));
     target_bind(&hard, with_neighbours);
@@ -247,5 +265,5 @@ void stage_draw(Stage *stage, const Target *target, Rect rect, const Behind *beh
     gl.Disable(GL_DEPTH_TEST);
     target_copy(&hard, target, rect);
     target_bind(target, rect);
-    draw_edges(stage);
+    draw_edges(stage, view, rect);
 }

@@ -29,7 +29,8 @@ Rect stage_bounds(const Stage *stage, const ViewBlock *view);
 
 // Draws `rect` of the target with smooth edges, under the view and the bodies that are bound.
 // `bare` promises that there are none.
-void stage_draw(Stage *stage, const Target *target, Rect rect, const Behind *behind, bool bare);
+void stage_draw(Stage *stage, const ViewBlock *view, const Target *target, Rect rect,
+                const Behind *behind, bool bare);
 
 // The solids alone, with hard edges, into whatever is bound.
 void stage_draw_faces(const Stage *stage, bool bare);

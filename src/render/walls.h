@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/mesh.h"
+#include "render/uniforms.h"
 
 typedef struct {
     int segments, circles;

@@ -2,29 +2,23 @@
 #include "uniforms"
 #include "color"
 
-flat in vec3 start, end;
+flat in vec3 start, pace;
+flat in vec2 across, last_pixel, pixel_share;
 out vec4 result;
 
-float nearness_at(ivec2 pixel) {
-    return (1. - texelFetch(frame_depth, pixel, 0).x) / near_plane;
-}
-
 void main() {
-    vec2 along = end.xy - start.xy;
-    vec2 across = abs(along.x) > abs(along.y) ? vec2(0, 1) : vec2(1, 0);
-    vec3 crossing = mix(start, end, dot(gl_FragCoord.xy - start.xy, across.yx) / dot(along, across.yx));
+    vec3 crossing = start + pace * dot(gl_FragCoord.xy - start.xy, across.yx);
     float offset = dot(crossing.xy - gl_FragCoord.xy, across);
-
-    ivec2 own = ivec2(gl_FragCoord.xy), last = ivec2(view_width, view_height) - 1;
-    ivec2 other = clamp(own + ivec2(across * (offset < 0. ? -1. : 1.)), ivec2(0), last);
-    bool hidden = min(nearness_at(own), nearness_at(other)) > crossing.z * (1. + 4. * pixel_angle);
+    vec2 own = gl_FragCoord.xy * pixel_share;
+    vec2 other = min(gl_FragCoord.xy + (offset < 0. ? -across : across), last_pixel) * pixel_share;
+    bool hidden = 1. - max(unfiltered(frame_depth, own).x, unfiltered(frame_depth, other).x) > crossing.z;
     // The area beyond the edge is a trapezoid or, near a corner of the pixel, a triangle.
-    float slope = abs(dot(along, across) / dot(along, across.yx)), corner = .5 + .5 * slope - abs(offset);
+    float slope = abs(dot(pace.xy, across)), corner = .5 + .5 * slope - abs(offset);
     if (hidden || corner <= 0.) discard;
     float beyond = corner < slope ? corner * corner / (2. * slope) : .5 - abs(offset);
 #ifdef LAYER
-    result = mix(texelFetch(frame, own, 0), texelFetch(frame, other, 0), beyond);
+    result = mix(unfiltered(frame, own), unfiltered(frame, other), beyond);
 #else
-    result = over(texelFetch(frame, own, 0), from_srgb(texelFetch(frame, other, 0).rgb), beyond);
+    result = over(unfiltered(frame, own), from_srgb(unfiltered(frame, other).rgb), beyond);
 #endif
 }

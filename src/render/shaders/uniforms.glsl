@@ -137,8 +137,8 @@ layout(binding = 9) uniform sampler2D wake;     // what is added to `surface` in
 layout(binding = 13) uniform sampler2D slopes;  // of `surface`, four texels in one, as bits
 layout(binding = 14) uniform sampler2D nearest; // `surface` again
 
-// For `frame`, `stage`, `slopes`, `nearest` and the net, which are not filtered. In llvmpipe texelFetch costs
-// twice as much, as it works out a mipmap level for each pixel.
+// For `frame`, `frame_depth`, `stage`, `slopes`, `nearest` and the net, which are not filtered. In llvmpipe
+// texelFetch costs twice as much, as it works out a mipmap level for each pixel.
 vec4 unfiltered(sampler2D picture, vec2 share) {
     return textureLod(picture, share, 0.);
 }
