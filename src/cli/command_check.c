@@ -146,8 +146,7 @@ const Command command_check = {
     .summary = "Validate a scene; list its conditions, timesteps, memory and unused keys",
     .details =
         "It also decodes the input files, and for a display gives the pool's visual angle and "
-        "disparity. With --json, each condition comes with its "
-        "resolved scene.",
+        "disparity.\nWith --json, each condition comes with its resolved scene.",
     .min_arguments = 1,
     .max_arguments = 1,
     .takes = TAKES_SET | TAKES_ONLY | TAKES_JSON | TAKES_QUIET,

@@ -46,8 +46,7 @@ const Command command_compare = {
         "The verdict is identical or within tolerance (exit status 0), or different (1).\n"
         "As in NumPy, a value matches if |A - B| <= atol + rtol * |B|. With neither option,\n"
         "traces must be exact, and pictures of the same settings may drift as they do between\n"
-        "versions of Mesa. "
-        "A NaN, or anything that is missing, is a difference.",
+        "versions of Mesa. A NaN, or anything that is missing, is a difference.",
     .min_arguments = 2,
     .max_arguments = 2,
     .takes = TAKES_JOBS | TAKES_JSON | TAKES_QUIET | TAKES_ISA,

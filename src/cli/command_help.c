@@ -28,19 +28,16 @@ static const char factors_help[] =
     "    Two factors, or a factor and --set, may not write one key. Any two levels must differ in\n"
     "    some condition.";
 
-static const char presets_help[] = "presets\n"
-                                   "    A section given as a word, \"texture\": \"plain\", is "
-                                   "short for {\"preset\": \"plain\"}. A path\n"
-                                   "    that ends in .json names a preset of your own. Later wins: "
-                                   "defaults, the last preset named\n"
-                                   "    for the section, the scene's keys, a level's keys, --set. "
-                                   "`wavetank help SECTION` lists a\n"
-                                   "    section's presets.";
+static const char presets_help[] =
+    "presets\n"
+    "    A section given as a word, \"texture\": \"plain\", is short for {\"preset\": \"plain\"}.\n"
+    "    A path that ends in .json names a preset of your own. Later wins: defaults, the last\n"
+    "    preset named for the section, the scene's keys, a level's keys, --set.\n"
+    "    `wavetank help SECTION` lists a section's presets.";
 
 static const char viewports_help[] =
     "viewports\n"
-    "    Several scenes in one clip, each named and laid out like a scene, as a change to this "
-    "one:\n\n"
+    "    Several scenes in one clip, each named and laid out like a scene, to change this one:\n\n"
     "    \"viewports\": {\"still\": {}, \"wet\": {\"rain\": {}}}\n\n"
     "    `tiling` places them. No factor or --set may write a key that a viewport writes.";
 

@@ -60,8 +60,7 @@ static cJSON *given_value(const Option *option) {
 }
 
 static bool is_utf8(const cJSON *value) {
-    for (const char *at = cJSON_GetStringValue(value); at && *at;)
-        if (utf8_next(&at) == UTF8_INVALID) return false;
+    if (cJSON_IsString(value)) return utf8_is_valid(value->valuestring);
     for (const cJSON *item = value->child; item; item = item->next)
         if (!is_utf8(item)) return false;
     return true;

@@ -14,7 +14,6 @@
     each(simulate) \
     each(compare) \
     each(bench) \
-    /* more commands go here, one a line */ \
     each(help) \
     each(schema)
 // clang-format on

@@ -3,8 +3,7 @@
 
 #include <stdatomic.h>
 
-// The first signal sets the flag, so that the workers can tidy up; a second one ends the program at
-// once.
+// The first signal sets the flag, so that the workers can tidy up; a second ends the program.
 const atomic_bool *interrupt_catch(void);
 
 // Dying of the signal tells a shell's loop to stop too.

@@ -75,8 +75,7 @@ int main(int argc, char **argv) {
     memory_on_exhaustion(stop_without_memory);
     // Past a limit on file size, let the write fail as it does on a full disk.
     signal(SIGXFSZ, SIG_IGN);
-    // Each condition of a design takes and frees a megabyte, which would go back to the system each
-    // time.
+    // Else the megabyte that each resolved condition takes would go back to the system each time.
     mallopt(M_MMAP_THRESHOLD, 4 << 20);
     mallopt(M_TRIM_THRESHOLD, 8 << 20);
     json_prepare();

@@ -76,8 +76,7 @@ void view_report_print(const Design *design) {
     for (int i = 0; i < design->condition_count; i++) {
         const Condition *condition = &design->conditions[i];
         if (!condition->selected || !(condition->has_special_view || design->pair_count)) continue;
-        Resolved *resolved = design_resolve(design, i);
-        const Scene *scene = &resolved->scene;
+        Scene *scene = design_scene(design, i);
         const Camera *camera = &scene->camera;
         int clips = camera->stereo == STEREO_SEPARATE && camera->wanted == WANT_BOTH ? 2 : 1;
         truth_bytes += clips * truth_writer_bytes(
@@ -93,7 +92,7 @@ void view_report_print(const Design *design) {
                                  cJSON_CreateString(condition->slug));
             free(text);
         }
-        resolved_destroy(resolved);
+        free(scene);
     }
     print_views(views);
     cJSON_Delete(views);
@@ -103,7 +102,6 @@ void view_report_print(const Design *design) {
             "pairs.layout.");
     if (full_chroma)
         puts("\nAnaglyph and row_interleaved clips are coded in RGB, since 4:2:0 would mix the "
-             "eyes. "
-             "FFmpeg and mpv play them; browsers and hardware decoders mostly do not.");
+             "eyes. FFmpeg and mpv play them; browsers and hardware decoders mostly do not.");
     if (truth_bytes > 0) printf("\nThe ground truth takes %.3g GB on disk.\n", truth_bytes / 1e9);
 }

@@ -2,16 +2,7 @@
 // fails midway on a setting. A loaded design is read-only, and any thread may use it.
 #pragma once
 
-#include "base/error.h"
-#include "media/encoding.h"
-#include "render/camera.h"
-#include "render/look.h"
-#include "scene/labels.h"
-#include "scene/landing.h"
-#include "scene/match_targets.h"
-#include "scene/overlays.h"
-#include "scene/tiling.h"
-#include "sim/world.h"
+#include "scene/scene.h"
 
 #include <cjson/cJSON.h>
 
@@ -19,27 +10,6 @@ enum { MAX_FACTORS = 32, MAX_CONDITIONS = 10000, MAX_CLIP_GIGABYTES = 8 };
 
 // The newest `format` of sidecar, which this version writes. It reads every earlier one.
 enum { SIDECAR_FORMAT = 1 };
-
-// One condition's settings. No pointers, so equal settings are equal bytes.
-typedef struct Scene {
-    double duration; // in a resolved scene, already cut at `ending`
-    WorldSettings world;
-    Look look;
-    Camera camera;
-    Encoding encoding;
-    Overlays overlays;
-    WordLabels labels;
-    int seed; // of the labels and the tiling
-    Tiling tiling;
-    ViewportSeat seat; // no setting
-    Ending ending;
-    Landing landing;
-    Presentation presentation;
-    PairLook pair_look;
-    PairRules pair_rules;
-    Blinding blinding;
-    MatchTargets match;
-} Scene;
 
 typedef struct {
     const char *path;        // a scene or a sidecar
@@ -72,6 +42,7 @@ typedef struct {
     int same_as;           // the first condition that gives the very same clip
     int frames;            // of the stimulus, without a lead-in or a tail
     bool has_inputs;       // it reads files, or has other checks that take time
+    bool has_unused;       // some key of the user's has no effect
     bool has_special_view; // a display, ground truth or a layout that mixes the eyes
     size_t memory;         // an upper estimate for making its clip on one thread, in bytes
     WorldPlan plan;
@@ -104,6 +75,7 @@ typedef struct {
     // array and with the same levels, and design_source finds them.
     int viewport_count, source_count;
     const Level *viewports;
+    struct Sources *sources; // owns all of this; see scene/sources.h
 } Design;
 
 static inline int design_source(const Design *design, int condition, int viewport) {
@@ -130,8 +102,6 @@ bool design_check_inputs(const Design *design, Error *error);
 // Release it with cJSON_Delete.
 cJSON *design_count_unused(const Design *design);
 
-FrameShape scene_frame_shape(const Scene *scene);
-
 // Of a condition with all its viewports: the longest stimulus, and the bytes for one job.
 int design_frames(const Design *design, int condition);
 size_t design_memory(const Design *design, int condition);
@@ -142,8 +112,14 @@ int design_level(const Design *design, int condition, int factor);
 // The same for a cell of the full crossing.
 int cell_level(const Factor *factors, int factor_count, int cell, int factor);
 
+// Numbers the combinations of levels that the chosen factors have.
+int design_combination(const Design *design, int condition, const bool *chosen);
+
 // For each factor, whether it ever changes the simulation. Free the result.
 bool *design_moving_factors(const Design *design);
 
 Resolved *design_resolve(const Design *design, int source);
 void resolved_destroy(Resolved *resolved);
+
+// Only a Resolved's `scene`, in half the time. Free the result.
+Scene *design_scene(const Design *design, int source);

@@ -1,7 +1,5 @@
 #include "scene/ending.h"
 
-#include "scene/parts.h"
-
 bool ending_find(Rehearsals *rehearsals, const Scene *scene, int *frames, Error *error) {
     const Ending *ending = &scene->ending;
     const char *kind = cue_names[CUE_RELEASE + ending->event];

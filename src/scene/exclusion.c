@@ -1,13 +1,12 @@
 #include "scene/exclusion.h"
 
 #include "base/memory.h"
-#include "scene/factors.h"
+#include "scene/level_filter.h"
 
 #include <stdlib.h>
 
 static bool fail_at(const Sources *sources, const cJSON *json, Error *error) {
-    error_prefix(error, "exclude: ");
-    return document_locate(sources->exclude_source->document, json, error);
+    return source_locate(sources->exclude_source, "exclude", json, error);
 }
 
 static bool add_level(const Sources *sources, const char *factor, const cJSON *level,

@@ -31,8 +31,7 @@ static bool is_note(const Sources *sources, const cJSON *member) {
 bool factors_declare_all(Sources *sources, const Source *source, const cJSON *json, Error *error) {
     if (!cJSON_IsObject(json) && !cJSON_IsNull(json)) {
         value_refuse("an object, like {\"seed\": [1, 2]}", json, error);
-        error_prefix(error, "%s: ", sources->is_sidecar ? "levels" : "factors");
-        return document_locate(source->document, json, error);
+        return source_locate(source, sources->is_sidecar ? "levels" : "factors", json, error);
     }
     for (const cJSON *member = json->child; member; member = member->next)
         if (!is_note(sources, member) &&
@@ -149,10 +148,7 @@ static bool check_commas(const FactorSource *factor, Error *error) {
 static bool read_levels(Sources *sources, int index, Error *error) {
     Patches *patches = sources->patches;
     FactorSource *factor = &sources->factor_sources[index];
-    Source *source = patches_keep(patches, memory_alloc(1, sizeof *source));
-    *source = *factor->source;
-    source->overrides = true;
-    factor->source = source;
+    factor->source = patches_overriding(patches, factor->source);
 
     int count = sources->factors[index].level_count;
     Level *levels = patches_keep(patches, memory_alloc(count, sizeof *levels));
@@ -192,166 +188,4 @@ bool factors_read(Sources *sources, Error *error) {
     error_describe(error, "", "this factor is repeated in another spelling");
     return fail_at_factor(&sources->factor_sources[repeat], sources->factor_sources[repeat].json,
                           error);
-}
-
-// Removing an item does not clash with changing it where it exists.
-static bool only_changes_items(const Node *node) {
-    if (node->item || node->removes || !key_is_map(node->key)) return node->only_changes;
-    for (const Node *item = node->children; item; item = item->next)
-        if (!item->only_changes) return false;
-    return true;
-}
-
-// The node of `b` at a key that `a` writes too, with the rest of its path in the error; or NULL.
-static const Node *find_overlap(const Node *a, const Node *b, Error *error) {
-    if (a->choice && b->choice) {
-        error_describe(error, "", ".preset");
-        return b->choice;
-    }
-    if (key_is_leaf(a->key) || (a->removes && !only_changes_items(b)) ||
-        (b->removes && !only_changes_items(a))) {
-        *error->message = 0;
-        return b;
-    }
-    for (const Node *child = b->children; child; child = child->next) {
-        const Node *other = node_child(a, child->key, child->item);
-        const Node *found = other ? find_overlap(other, child, error) : NULL;
-        if (!found) continue;
-        error_prefix(error, ".%s", node_name(child));
-        return found;
-    }
-    return NULL;
-}
-
-// `writer` is the factor that `patch` belongs to, or NULL for a --set.
-static bool check_against(const Sources *sources, int factor, const Node *patch,
-                          const Factor *writer, Error *error) {
-    const Factor *first = &sources->factors[factor];
-    for (int i = 0; i < first->level_count; i++) {
-        const Node *found =
-            find_overlap(sources->factor_sources[factor].levels[i].patch, patch, error);
-        if (!found) continue;
-        const char *path = error->message + 1;
-        if (writer)
-            error_describe(error, "",
-                           "%s: the factors \"%.200s\" and \"%.200s\" both write this key; keep it "
-                           "in one",
-                           path, first->name, writer->name);
-        else
-            error_describe(error, "",
-                           "%s: the factor \"%.200s\" writes this key too; pick a level with "
-                           "--only, or drop the factor with --set factors.%.200s=null",
-                           path, first->name, first->name);
-        return node_locate(found, error);
-    }
-    return true;
-}
-
-// A later patch would make the viewports alike in that key.
-static bool check_against_viewports(const Sources *sources, const Node *patch, Error *error) {
-    for (int i = 0; i < sources->viewport_count; i++) {
-        const Node *found = find_overlap(sources->viewport_patches[i], patch, error);
-        if (!found) continue;
-        error_describe(error, "",
-                       "%s: the viewport \"%s\" writes this key too; keep it in one place",
-                       error->message + 1, sources->viewports[i].name);
-        return node_locate(found, error);
-    }
-    return true;
-}
-
-bool factors_check_overlap(const Sources *sources, Error *error) {
-    for (int i = 0; i < sources->set_count; i++)
-        if (!check_against_viewports(sources, sources->sets[i].root, error)) return false;
-    for (int factor = 0; factor < sources->factor_count && !sources->is_sidecar; factor++) {
-        for (int i = 0; i < sources->factors[factor].level_count; i++)
-            if (!check_against_viewports(sources, sources->factor_sources[factor].levels[i].patch,
-                                         error))
-                return false;
-        for (int later = factor + 1; later < sources->factor_count; later++)
-            for (int i = 0; i < sources->factors[later].level_count; i++)
-                if (!check_against(sources, factor, sources->factor_sources[later].levels[i].patch,
-                                   &sources->factors[later], error))
-                    return false;
-        for (int i = 0; i < sources->set_count; i++)
-            if (!check_against(sources, factor, sources->sets[i].root, NULL, error)) return false;
-    }
-    return true;
-}
-
-typedef enum { MATCH_NONE, MATCH_SPELLING, MATCH_SLUG, MATCH_EXACT } Match;
-
-typedef struct {
-    Suggestion suggestion;
-    Match best;
-    int index; // -1 if none or several match best
-} Search;
-
-static void consider(Search *search, int index, const char *name, const char *slug, bool equal) {
-    const char *typed = search->suggestion.typed;
-    Match match = equal || !strcmp(typed, name)                                    ? MATCH_EXACT
-                  : !strcmp(typed, slug)                                           ? MATCH_SLUG
-                  : spelling_matches(typed, name) || spelling_matches(typed, slug) ? MATCH_SPELLING
-                                                                                   : MATCH_NONE;
-    suggestion_offer(&search->suggestion, name);
-    if (match < search->best || match == MATCH_NONE) return;
-    search->index = match > search->best ? index : -1;
-    search->best = match;
-}
-
-static int find_level(const Sources *sources, int index, const char *typed, Error *error) {
-    const Factor *factor = &sources->factors[index];
-    Document *document = document_from_argument("", typed, error);
-    const cJSON *value = document ? document_root(document) : NULL;
-    Search search = {{.typed = typed}, .index = -1};
-    for (int i = 0; i < factor->level_count; i++)
-        consider(&search, i, factor->levels[i].name, factor->levels[i].slug,
-                 json_equal(value, sources->factor_sources[index].levels[i].value));
-    document_destroy(document);
-    error_describe(error, "", "%s has %s level \"%s\"; %s", factor->name,
-                   search.best ? "more than one" : "no", typed,
-                   suggestion_advice(&search.suggestion).text);
-    return search.index;
-}
-
-static int find_factor(const Sources *sources, const char *argument, int length, Error *error) {
-    char *typed = memory_printf("%.*s", length, argument);
-    Search search = {{.typed = typed}, .index = -1};
-    for (int i = 0; i < sources->factor_count; i++)
-        consider(&search, i, sources->factors[i].name, sources->factors[i].slug, false);
-    error_describe(error, "", "%s factor \"%s\"; %s", search.best ? "more than one" : "no", typed,
-                   suggestion_advice(&search.suggestion).text);
-    free(typed);
-    return search.index;
-}
-
-int factors_find_factor(const Sources *sources, const char *typed, Error *error) {
-    return find_factor(sources, typed, (int)strlen(typed), error);
-}
-
-bool filter_add(LevelFilter *filter, const Sources *sources, const char *typed, Error *error) {
-    error_describe(error, "", "expected FACTOR=LEVEL, such as texture=plain");
-    int factor = -1, level = -1;
-    // Either name may hold an equals sign.
-    for (const char *at = strchr(typed, '='); at && factor < 0; at = strchr(at + 1, '=')) {
-        factor = find_factor(sources, typed, (int)(at - typed), error);
-        if (factor >= 0) level = find_level(sources, factor, at + 1, error);
-    }
-    if (level < 0) return false;
-    if (!filter->levels[factor])
-        filter->levels[factor] = memory_alloc(sources->factors[factor].level_count, sizeof(bool));
-    filter->levels[factor][level] = true;
-    return true;
-}
-
-bool filter_passes(const LevelFilter *filter, const Sources *sources, int cell) {
-    for (int i = 0; i < sources->factor_count; i++)
-        if (filter->levels[i] &&
-            !filter->levels[i][cell_level(sources->factors, sources->factor_count, cell, i)])
-            return false;
-    return true;
-}
-
-void filter_release(LevelFilter *filter) {
-    for (int i = 0; i < MAX_FACTORS; i++) free(filter->levels[i]);
 }

@@ -12,20 +12,3 @@ bool factors_replace(Sources *sources, const Source *source, const char *name, c
 
 // Reads every level, and gives names and slugs.
 bool factors_read(Sources *sources, Error *error);
-
-// Refuses two factors, or a factor and a --set, that write one key.
-bool factors_check_overlap(const Sources *sources, Error *error);
-
-// By name or slug; -1 on an error.
-int factors_find_factor(const Sources *sources, const char *typed, Error *error);
-
-// Picks cells by their levels. Levels of one factor add up, and different factors narrow down.
-// Zeroed, it passes every cell.
-typedef struct {
-    bool *levels[MAX_FACTORS];
-} LevelFilter;
-
-// `typed` is "FACTOR=LEVEL".
-bool filter_add(LevelFilter *filter, const Sources *sources, const char *typed, Error *error);
-bool filter_passes(const LevelFilter *filter, const Sources *sources, int cell);
-void filter_release(LevelFilter *filter);

@@ -208,3 +208,11 @@ double json_number(const cJSON *object, const char *key) {
 const char *json_text(const cJSON *object, const char *key) {
     return cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
 }
+
+const cJSON *json_at(const cJSON *json, const char *path) {
+    char *steps = memory_printf("%s", path), *rest;
+    for (char *step = strtok_r(steps, ".", &rest); step; step = strtok_r(NULL, ".", &rest))
+        json = cJSON_GetObjectItemCaseSensitive(json, step);
+    free(steps);
+    return json;
+}

@@ -63,6 +63,5 @@ bool json_equal(const cJSON *a, const cJSON *b);
 // Key order counts for nothing, and numbers are compared exactly. Release it with cJSON_Delete.
 cJSON *json_diff(const cJSON *old_json, const cJSON *new_json);
 
-// A diff on one line, such as "seed: 1 -> 2, camera.fov: 40 -> 50, and 3 more". Release with
-// free().
+// A diff on one line, such as "seed: 1 -> 2, camera.fov: 40 -> 50, and 3 more". Free the result.
 char *json_diff_text(const cJSON *diff, int most_listed);

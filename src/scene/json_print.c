@@ -1,4 +1,4 @@
-// Printing and comparing JSON, with numbers kept exact.
+// Printing JSON, with numbers kept exact.
 #include "scene/json.h"
 
 #include "base/memory.h"
@@ -7,7 +7,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { ONE_LINE = -1, LONGEST_ROW = 8 };
 
@@ -71,84 +70,5 @@ char *json_print(const cJSON *json) {
 char *json_print_line(const cJSON *json) {
     Text text = {0};
     add_value(&text, json, ONE_LINE);
-    return text_finish(&text);
-}
-
-static const cJSON *member_named(const cJSON *object, const char *name) {
-    return cJSON_GetObjectItemCaseSensitive(object, name);
-}
-
-const cJSON *json_at(const cJSON *json, const char *path) {
-    char *steps = memory_printf("%s", path), *rest;
-    for (char *step = strtok_r(steps, ".", &rest); step; step = strtok_r(NULL, ".", &rest))
-        json = cJSON_GetObjectItemCaseSensitive(json, step);
-    free(steps);
-    return json;
-}
-
-// cJSON_Compare allows numbers a rounding error.
-bool json_equal(const cJSON *a, const cJSON *b) {
-    if (!a || !b || (a->type & 0xff) != (b->type & 0xff)) return false;
-    if (cJSON_IsNumber(a)) return a->valuedouble == b->valuedouble;
-    if (cJSON_IsString(a)) return strcmp(a->valuestring, b->valuestring) == 0;
-    const cJSON *left = a->child, *right = b->child;
-    for (; left && right; left = left->next, right = right->next) {
-        bool in_step = !cJSON_IsObject(a) || strcmp(left->string, right->string) == 0;
-        if (!json_equal(left, in_step ? right : member_named(b, left->string))) return false;
-    }
-    return !left && !right;
-}
-
-static void add_change(cJSON *diff, const char *key, const cJSON *before, const cJSON *after) {
-    cJSON *change = cJSON_CreateObject();
-    cJSON_AddStringToObject(change, "key", key);
-    if (before) cJSON_AddItemToObject(change, "old", cJSON_Duplicate(before, true));
-    if (after) cJSON_AddItemToObject(change, "new", cJSON_Duplicate(after, true));
-    cJSON_AddItemToArray(diff, change);
-}
-
-// `shared` picks the settings that both sides have, or else the rest.
-static void add_changes(cJSON *diff, const char *key, const cJSON *before, const cJSON *after,
-                        bool shared) {
-    if (!cJSON_IsObject(before) || !cJSON_IsObject(after)) {
-        if ((before && after) == shared && !json_equal(before, after))
-            add_change(diff, key, before, after);
-        return;
-    }
-    for (int is_new = 0; is_new < 2; is_new++)
-        for (const cJSON *item = (is_new ? after : before)->child; item; item = item->next) {
-            const cJSON *old_item = member_named(before, item->string);
-            if (is_new && old_item) continue;
-            char *path = memory_printf("%s%s%s", key, *key ? "." : "", item->string);
-            add_changes(diff, path, old_item, member_named(after, item->string), shared);
-            free(path);
-        }
-}
-
-cJSON *json_diff(const cJSON *old_json, const cJSON *new_json) {
-    cJSON *diff = cJSON_CreateArray();
-    // A setting that comes or goes is mostly the effect of a changed one, so those lead.
-    add_changes(diff, "", old_json, new_json, true);
-    add_changes(diff, "", old_json, new_json, false);
-    return diff;
-}
-
-static void add_side(Text *text, const cJSON *side) {
-    if (side)
-        add_value(text, side, ONE_LINE);
-    else
-        text_add(text, "(none)");
-}
-
-char *json_diff_text(const cJSON *diff, int most_listed) {
-    Text text = {0};
-    int listed = 0, count = cJSON_GetArraySize(diff);
-    for (const cJSON *change = diff->child; change && listed < most_listed; change = change->next) {
-        text_add(&text, "%s%s: ", listed++ ? ", " : "", member_named(change, "key")->valuestring);
-        add_side(&text, member_named(change, "old"));
-        text_add(&text, " -> ");
-        add_side(&text, member_named(change, "new"));
-    }
-    if (listed < count) text_add(&text, ", and %d more", count - listed);
     return text_finish(&text);
 }

@@ -2,14 +2,15 @@
 
 #include "base/memory.h"
 #include "math/random.h"
-#include "scene/design.h"
-#include "scene/parts.h"
+#include "scene/scene.h"
 #include "sim/motion.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
+
+static const double MOMENT = 1e-9; // seconds that rounding may be off by
 
 // Everyday English nouns of three letters.
 static const char usual_words[][4] = {
@@ -83,7 +84,7 @@ static bool check_labels(const Scene *scene, Error *error) {
     if (scene_frames_in(scene, labels->duration) < 1)
         return error_at_key(error, "labels.duration", "%g s is less than a frame",
                             labels->duration);
-    if (labels->count > 1 && labels->every < labels->duration + labels->jitter - 1e-9)
+    if (labels->count > 1 && labels->every < labels->duration + labels->jitter - MOMENT)
         return error_at_key(error, "labels.every",
                             "words could overlap; it must be at least duration and jitter, %g s",
                             labels->duration + labels->jitter);
@@ -112,8 +113,9 @@ static bool can_bear(const Scene *scene, int index, const Overlay *label) {
         is_listed |= scene_find_object(scene, labels->objects[i]) == index;
     if (!is_listed || !body->dropped) return is_listed;
     const Drop *drop = &body->drop;
-    double age = label->from - drop->first;
-    return age >= 0 && (drop->once || fmod(age, drop->every) + labels->duration <= drop->every);
+    double age = label->from - drop->first + MOMENT; // a word may come on with the release
+    return age >= 0 &&
+           (drop->once || fmod(age, drop->every) + labels->duration <= drop->every + 2 * MOMENT);
 }
 
 static bool choose_object(const Scene *scene, int turn, Overlay *label, Error *error) {
@@ -136,10 +138,16 @@ bool labels_place(Scene *scene, Error *error) {
     if (!labels->wanted) return true;
     if (!check_labels(scene, error) || !labels_check_end(scene, scene_frames(scene), error))
         return false;
+    int span[2] = {0};
     for (int flash = 0; flash < labels->count; flash++) {
-        int turn = flash * MAX(1, scene->seat.count) + scene->seat.index, span[2];
+        int turn = flash * MAX(1, scene->seat.count) + scene->seat.index, last_end = span[1];
         int word = random_rank(random_stream(scene->seed, "label words"), turn, word_count(labels));
         find_span(scene, flash, span);
+        if (span[0] < last_end)
+            return error_at_key(
+                error, "labels.every",
+                "two words would overlap, since duration is rounded up to %d frames; lengthen this",
+                span[1] - span[0]);
         // Member by member, so that the padding stays zeroed.
         Overlay *label = &scene->overlays.items[scene->overlays.count++];
         snprintf(label->text, sizeof label->text, "%s",

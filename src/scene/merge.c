@@ -1,46 +1,17 @@
-#include "scene/merge.h"
+#include "scene/merge_entries.h"
 
-#include "base/files.h"
 #include "base/memory.h"
-#include "scene/utf8.h"
 
 #include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-enum { NO_PARENT = -1, PATH_SIZE = 256 };
 
 // The nodes that write one key, earliest first.
 typedef struct {
     int count;
     const Node *nodes[MAX_PATCHES + MAX_PRESET_DEPTH];
 } Writes;
-
-// One key of the merged whole. Entries lie in the order of a walk from the root.
-typedef struct {
-    const Key *key;
-    const char *item;
-    int parent, end;    // indices; its descendants lie before `end`
-    const Node *node;   // the last to write it; NULL for a default
-    const Node *choice; // of a section: the last naming of a preset
-    Value value;
-    bool is_absent; // an optional group
-    const char *unused;
-    char *bases[MAX_PARTS]; // what its offset counts from, in each part that still heeds it
-    char path[PATH_SIZE];   // with items by index
-} Entry;
-
-struct Merge {
-    const Key *root;
-    const PlacedPart *parts;
-    int part_count;
-    char *values;
-    Entry *entries;
-    int count, capacity;
-};
 
 Merge *merge_create(const Key *root, const PlacedPart *parts, int part_count) {
     Merge *merge = memory_alloc(1, sizeof *merge);
@@ -60,22 +31,17 @@ static int add_entry(Merge *merge, int parent, const Key *key, const char *step)
         merge->entries = memory_resize(merge->entries, merge->capacity, sizeof(Entry));
     }
     Entry *entry = &merge->entries[merge->count];
-    *entry = (Entry){key, .parent = parent, .end = merge->count + 1};
-    const char *above = parent == NO_PARENT ? "" : merge->entries[parent].path;
-    assert(strlen(above) + strlen(step) + 2 <= PATH_SIZE);
-    char *end = stpcpy(entry->path, above);
-    stpcpy(stpcpy(end, *above ? "." : ""), step);
+    memset(entry, 0, offsetof(Entry, item_path));
+    entry->key = key;
+    entry->parent = parent;
+    entry->end = merge->count + 1;
+    const Entry *above = parent == NO_PARENT ? NULL : &merge->entries[parent];
+    entry->is_in_item = above && (above->is_in_item || key_is_map(above->key));
+    if (entry->is_in_item) {
+        assert(strlen(entry_path(above)) + strlen(step) + 2 <= ENTRY_PATH_SIZE);
+        stpcpy(stpcpy(stpcpy(entry->item_path, entry_path(above)), "."), step);
+    }
     return merge->count++;
-}
-
-// With items by name. Release it with free().
-static char *named_path(const Merge *merge, const Entry *entry) {
-    const char *name = entry->item ? entry->item : entry->key->name;
-    if (entry->parent <= 0) return memory_printf("%s", name);
-    char *above = named_path(merge, &merge->entries[entry->parent]);
-    char *path = memory_printf("%s.%s", above, name);
-    free(above);
-    return path;
 }
 
 // What the offsets of an entry's members count from.
@@ -116,18 +82,6 @@ static const Node *apply_preset(Writes *writes) {
         writes->nodes[0] = at->preset;
     }
     return choice;
-}
-
-static bool fail_at(const Merge *merge, int index, Error *error) {
-    const Entry *entry = &merge->entries[index], *written = entry, *section = entry;
-    char *path = named_path(merge, entry);
-    if (*path) error_prefix(error, "%s: ", path);
-    free(path);
-    while (!written->node) written = &merge->entries[written->parent];
-    if (!written->node->source->is_shipped) return node_locate(written->node, error);
-    while (!section->choice) section = &merge->entries[section->parent];
-    error_prefix(error, "in the preset %s, ", section->choice->value.path);
-    return node_locate(section->choice, error);
 }
 
 static bool merge_key(Merge *merge, int parent, const Key *key, Writes *writes, Error *error);
@@ -205,7 +159,7 @@ static bool merge_items(Merge *merge, int map, const Writes *all, Error *error) 
         }
         if (number == key->setting->length) {
             error_describe(error, "", "too many; the limit is %d", number);
-            return fail_at(merge, map, error);
+            return merge_locate_entry(merge, map, error);
         }
         int item = add_item(merge, map, number++, writes.nodes[writes.count - 1]);
         if (!merge_members(merge, item, &writes, error)) return false;
@@ -255,9 +209,9 @@ static bool reset_unused(Merge *merge, int part) {
     for (int i = 0; i < merge->count; i++) {
         const Entry *entry = &merge->entries[i];
         if (!entry->bases[part] || !key_is_leaf(entry->key)) continue;
-        reasons[i] = owner->part->why_unused(merge->values + owner->offset, entry->path);
+        reasons[i] = owner->part->why_unused(merge->values + owner->offset, entry_path(entry));
         if (!reasons[i] && owner->why_unused_in_whole)
-            reasons[i] = owner->why_unused_in_whole(merge->values, entry->path);
+            reasons[i] = owner->why_unused_in_whole(merge->values, entry_path(entry));
     }
     bool changed = false;
     for (int i = 0; i < merge->count; i++) {
@@ -321,117 +275,9 @@ bool merge_run(Merge *merge, const Node *const *patches, int count, void *values
     return true;
 }
 
-static int find_indexed(const Merge *merge, const char *path) {
-    for (int i = 0; i < merge->count; i++)
-        if (strcmp(merge->entries[i].path, path) == 0) return i;
-    return -1;
-}
-
 void merge_pin(Merge *merge, const char *path, double number) {
-    int index = find_indexed(merge, path);
+    int index = merge_find(merge, path);
     assert(index >= 0);
     merge->entries[index].value = (Value){.numbers = {number}};
     store(merge, &merge->entries[index]);
-}
-
-static cJSON *entry_json(const Merge *merge, int index) {
-    const Entry *entry = &merge->entries[index];
-    if (key_is_leaf(entry->key)) return value_json(entry->key->setting, &entry->value);
-    if (entry->is_absent) return cJSON_CreateNull();
-    cJSON *json = cJSON_CreateObject();
-    for (int i = index + 1; i < entry->end; i = merge->entries[i].end) {
-        const Entry *child = &merge->entries[i];
-        // An optional group that is unused reads as if it had not been given.
-        if (!child->unused || child->is_absent)
-            cJSON_AddItemToObject(json, child->item ? child->item : child->key->name,
-                                  entry_json(merge, i));
-    }
-    return json;
-}
-
-cJSON *merge_json(const Merge *merge) {
-    return entry_json(merge, 0);
-}
-
-// Whether a level or --set named a preset of which nothing shows through the other writes.
-static bool is_preset_hidden(const Merge *merge, const Entry *section) {
-    const Node *choice = section->choice;
-    if (!choice || !choice->source->overrides || !choice->preset || !choice->preset->children)
-        return false;
-    for (const Entry *entry = section + 1; entry < merge->entries + section->end; entry++)
-        if (entry->node && (entry->node->source->is_preset || entry->node->json == choice->json))
-            return false;
-    return true;
-}
-
-void merge_list_unused(const Merge *merge, cJSON *reasons) {
-    for (const Entry *entry = merge->entries; entry < merge->entries + merge->count; entry++) {
-        const Node *node = entry->node;
-        bool is_ignored = entry->unused && node && !node->source->is_shipped &&
-                          (key_is_leaf(entry->key) || (entry->is_absent && !node->children));
-        bool is_hidden = is_preset_hidden(merge, entry);
-        if (!is_ignored && !is_hidden) continue;
-        char *path = is_hidden ? memory_printf("%s.preset", entry->path) : named_path(merge, entry);
-        if (!cJSON_GetObjectItemCaseSensitive(reasons, path))
-            cJSON_AddStringToObject(
-                reasons, path, is_hidden ? "other keys replace all that it sets" : entry->unused);
-        free(path);
-    }
-}
-
-static bool is_input(const Entry *entry) {
-    return entry->value.path && !entry->unused;
-}
-
-cJSON *merge_inputs(const Merge *merge) {
-    cJSON *inputs = cJSON_CreateObject();
-    for (const Entry *entry = merge->entries; entry < merge->entries + merge->count; entry++) {
-        if (!is_input(entry)) continue;
-        char *path = named_path(merge, entry);
-        cJSON_AddStringToObject(inputs, path, entry->value.path);
-        free(path);
-    }
-    return inputs;
-}
-
-bool merge_has_inputs(const Merge *merge) {
-    for (int i = 0; i < merge->count; i++)
-        if (is_input(&merge->entries[i])) return true;
-    return false;
-}
-
-static bool check_file(const char *path, Error *error) {
-    if (strlen(path) >= SETTING_PATH_SIZE)
-        return error_set(error, "the full path is too long; the limit is %d bytes",
-                         SETTING_PATH_SIZE - 1);
-    struct stat status;
-    if (stat(path, &status) != 0 || access(path, R_OK) != 0)
-        return error_from_errno(error, "read", path);
-    if (!S_ISREG(status.st_mode)) return error_set(error, "%s is not a regular file", path);
-    for (const char *at = path; *at;)
-        if (utf8_next(&at) == UTF8_INVALID)
-            return error_set(error, "the full path is not UTF-8, so no sidecar could hold it");
-    return true;
-}
-
-bool merge_check_files(const Merge *merge, Error *error) {
-    for (int i = 0; i < merge->count; i++) {
-        const Entry *entry = &merge->entries[i];
-        if (is_input(entry) && !check_file(entry->value.path, error))
-            return fail_at(merge, i, error);
-    }
-    return true;
-}
-
-bool merge_locate(const Merge *merge, Error *error) {
-    int index = -1;
-    for (int i = 0; index < 0 && i < merge->count; i++) {
-        char *path = named_path(merge, &merge->entries[i]);
-        if (strcmp(path, error->key) == 0) index = i;
-        free(path);
-    }
-    if (index < 0) index = find_indexed(merge, error->key);
-    if (index >= 0) return fail_at(merge, index, error);
-    error_prefix(error, "%s: ", error->key);
-    return fail_at(merge, 0, error);
 }

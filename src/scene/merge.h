@@ -23,6 +23,7 @@ cJSON *merge_json(const Merge *merge);
 
 // Adds the user's keys that have no effect to an object, as dotted path: reason.
 void merge_list_unused(const Merge *merge, cJSON *reasons);
+bool merge_has_unused(const Merge *merge);
 
 // The files in use, as an object of dotted path: absolute path.
 cJSON *merge_inputs(const Merge *merge);

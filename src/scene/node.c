@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+bool source_locate(const Source *source, const char *key, const cJSON *json, Error *error) {
+    if (*key) error_prefix(error, "%s: ", key);
+    return document_locate(source->document, json, error);
+}
+
 bool node_holds_items(const Node *node) {
     return key_is_map(node->key) && !node->item;
 }

@@ -16,6 +16,9 @@ typedef struct {
     bool overrides; // a level or --set
 } Source;
 
+// Puts the position of `json` and any key in front of the message. Returns false.
+bool source_locate(const Source *source, const char *key, const cJSON *json, Error *error);
+
 // One key that a patch writes, or a map's item, whose `key` is the map's.
 typedef struct Node Node;
 struct Node {

@@ -1,7 +1,6 @@
 #include "scene/overlays.h"
 
-#include "scene/design.h"
-#include "scene/parts.h"
+#include "scene/scene.h"
 #include "sim/motion.h"
 
 #include <limits.h>
@@ -96,10 +95,10 @@ void overlay_span(const Overlay *overlay, int fps, int frames[2]) {
     frames[1] = overlay->to_end ? INT_MAX : first_frame_at(overlay->until, fps);
 }
 
-static bool check_overlay(const Scene *scene, const Overlay *overlay, Error *error) {
+static bool check_overlay(const Scene *scene, const Overlay *overlay, int frames, Error *error) {
     int span[2];
     overlay_span(overlay, scene->world.fps, span);
-    if (span[0] >= scene_frames(scene))
+    if (span[0] >= frames)
         return error_at_key(error, "from", "%g s is past the last frame, so it would never show",
                             overlay->from);
     if (span[1] <= span[0])
@@ -124,9 +123,9 @@ static bool check_overlay(const Scene *scene, const Overlay *overlay, Error *err
     return scene_check_object(scene, "object", overlay->object, error);
 }
 
-bool overlays_check(const Scene *scene, Error *error) {
+bool overlays_check(const Scene *scene, int frames, Error *error) {
     for (int i = 0; i < scene->overlays.count; i++) {
-        if (check_overlay(scene, &scene->overlays.items[i], error)) continue;
+        if (check_overlay(scene, &scene->overlays.items[i], frames, error)) continue;
         char key[sizeof error->key];
         snprintf(key, sizeof key, "overlays.%d.%.64s", i, error->key);
         return error_at_key(error, key, "%s", error->message);

@@ -25,8 +25,8 @@ typedef struct {
 // Its offsets count from the start of a Scene.
 extern const SettingPart overlays_part;
 
-// Checks what no single range can, naming the key at fault.
-bool overlays_check(const Scene *scene, Error *error);
+// Checks what no single range can, for a stimulus of this length, naming the key at fault.
+bool overlays_check(const Scene *scene, int frames, Error *error);
 
 // The frames of the stimulus on which it may show: from `frames[0]` up to but not `frames[1]`.
 void overlay_span(const Overlay *overlay, int fps, int frames[2]);

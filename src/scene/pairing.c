@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "scene/blinding.h"
-#include "scene/factors.h"
+#include "scene/level_filter.h"
 #include "scene/slug.h"
 
 #include <stdlib.h>
@@ -64,7 +64,7 @@ static bool read_across(const Pairing *pairing, bool *fixed, Error *error) {
     const PairRules *rules = &pairing->rules;
     for (int i = 0; i < pairing->design->factor_count; i++) fixed[i] = !rules->across_any;
     for (int i = 0; i < rules->across_count; i++) {
-        int factor = factors_find_factor(pairing->sources, rules->across[i], error);
+        int factor = filter_find_factor(pairing->sources, rules->across[i], error);
         if (factor < 0) return error_at_key(error, "pairs.across", "%s", error->message);
         fixed[factor] = false;
     }

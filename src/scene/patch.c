@@ -1,6 +1,5 @@
 #include "scene/patch.h"
 
-#include "base/files.h"
 #include "base/memory.h"
 #include "scene/shipped.h"
 #include "scene/spelling.h"
@@ -9,93 +8,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    const Key *map;
-    const char *name;  // as first spelt
-    bool is_added;     // by some patch
-    const Node *first; // to name it
-} ItemName;
-
-typedef struct Preset Preset;
-struct Preset {
-    const Key *section;
-    const char *path;
-    const Node *node;
-    Preset *next;
-};
-
-typedef struct Kept Kept;
-struct Kept {
-    void *block;
-    Document *document;
-    Kept *next;
-};
-
-struct Patches {
-    const Key *root;
-    Kept *kept;
-    Preset *presets;
-    int preset_depth;
-    ItemName items[MAX_ITEM_NAMES];
-    int item_count;
-    Node **changes; // every node with only_changes
-    int change_count;
-};
-
 // One source being read.
 typedef struct {
     Patches *patches;
     const Source *source;
     const char *const *skipped;
     Error *error;
+    int depth; // of presets that name each other
 } Reader;
 
 typedef struct {
     char text[sizeof((Error *)0)->key];
 } Path;
-
-Patches *patches_create(const Key *root) {
-    Patches *patches = memory_alloc(1, sizeof *patches);
-    patches->root = root;
-    return patches;
-}
-
-void patches_destroy(Patches *patches) {
-    while (patches && patches->kept) {
-        Kept *kept = patches->kept;
-        patches->kept = kept->next;
-        free(kept->block);
-        document_destroy(kept->document);
-        free(kept);
-    }
-    if (patches) free(patches->changes);
-    free(patches);
-}
-
-static void keep(Patches *patches, void *block, Document *document) {
-    Kept *kept = memory_resize(NULL, 1, sizeof *kept);
-    *kept = (Kept){block, document, patches->kept};
-    patches->kept = kept;
-}
-
-void *patches_keep(Patches *patches, void *block) {
-    keep(patches, block, NULL);
-    return block;
-}
-
-const Document *patches_keep_document(Patches *patches, Document *document) {
-    keep(patches, NULL, document);
-    return document;
-}
-
-Source *patches_source(Patches *patches, const Document *document, const char *path) {
-    const char *slash = strrchr(path, '/');
-    Source *source = patches_keep(patches, memory_alloc(1, sizeof *source));
-    source->document = document;
-    source->folder =
-        patches_keep(patches, memory_printf("%.*s", slash ? (int)(slash + 1 - path) : 0, path));
-    return source;
-}
 
 bool patch_is_note(const cJSON *member) {
     if (!spelling_matches(member->string, "notes")) return false;
@@ -112,8 +36,7 @@ static Path path_join(const char *parent, const char *name) {
 
 // These two put the position and the path in front of the error, and return false.
 static bool fail_at_value(const Reader *reader, const char *path, const cJSON *json) {
-    if (*path) error_prefix(reader->error, "%s: ", path);
-    return document_locate(reader->source->document, json, reader->error);
+    return source_locate(reader->source, path, json, reader->error);
 }
 
 static bool fail_at_key(const Reader *reader, const char *path, const cJSON *member) {
@@ -131,35 +54,6 @@ static Node *add_node(const Reader *reader, Node *parent, const Key *key, const 
     return node;
 }
 
-static char *join_path(const char *folder, const char *path) {
-    return memory_printf("%s%s", *path == '/' ? "" : folder, path);
-}
-
-static char *real_path(const char *folder, const char *path) {
-    char *joined = join_path(folder, path), *real = realpath(joined, NULL);
-    free(joined);
-    return real;
-}
-
-static const char *recorded_relative_path(const cJSON *inputs, const char *typed) {
-    for (const cJSON *input = inputs ? inputs->child : NULL; input; input = input->next) {
-        const char *path = cJSON_GetStringValue(cJSON_GetObjectItem(input, "path"));
-        if (path && strcmp(path, typed) == 0)
-            return cJSON_GetStringValue(cJSON_GetObjectItem(input, "relative_path"));
-    }
-    return NULL;
-}
-
-// Absolute and free of links if the file exists, so that one file has one name.
-static const char *resolve_path(const Reader *reader, const char *typed) {
-    const Source *source = reader->source;
-    const char *moved = recorded_relative_path(source->recorded_inputs, typed);
-    char *real = moved ? real_path(source->folder, moved) : NULL;
-    if (!real) real = real_path(source->folder, typed);
-    if (!real && source->other_folder) real = real_path(source->other_folder, typed);
-    return patches_keep(reader->patches, real ? real : join_path(source->folder, typed));
-}
-
 static bool read_node(const Reader *reader, Node *node, const char *path);
 
 static const Node *refuse_depth(const Reader *reader, const Node *choice) {
@@ -172,11 +66,11 @@ static const Node *refuse_depth(const Reader *reader, const Node *choice) {
 static const Node *load_preset(const Reader *reader, const Node *choice, const char *path,
                                const char *shipped_text) {
     Patches *patches = reader->patches;
-    for (const Preset *preset = patches->presets; preset; preset = preset->next)
-        if (preset->section == choice->key && !strcmp(preset->path, path)) return preset->node;
+    const Node *known = patches_find_preset(patches, choice->key, path);
+    if (known) return known;
 
     Error *error = reader->error;
-    if (patches->preset_depth == MAX_PRESET_DEPTH) return refuse_depth(reader, choice);
+    if (reader->depth == MAX_PRESET_DEPTH) return refuse_depth(reader, choice);
     Document *document =
         shipped_text ? document_parse(path, shipped_text, error) : document_read(path, error);
     if (!patches_keep_document(patches, document)) {
@@ -186,19 +80,14 @@ static const Node *load_preset(const Reader *reader, const Node *choice, const c
     Source *source = patches_source(patches, document, path);
     source->is_preset = true;
     source->is_shipped = shipped_text != NULL;
-    Reader inner = {patches, source, NULL, error};
+    Reader inner = {patches, source, NULL, error, reader->depth + 1};
     Node *node = add_node(&inner, NULL, choice->key, document_root(document));
-    patches->preset_depth++;
-    bool ok = read_node(&inner, node, choice->key->name);
-    patches->preset_depth--;
-    if (!ok) return NULL;
+    if (!read_node(&inner, node, choice->key->name)) return NULL;
     // It may build on presets that were read before, and so did not count above.
     int depth = 0;
     for (const Node *at = node; at; at = at->choice ? at->choice->preset : NULL) depth++;
     if (depth > MAX_PRESET_DEPTH) return refuse_depth(reader, choice);
-    Preset *preset = patches_keep(patches, memory_alloc(1, sizeof *preset));
-    *preset = (Preset){choice->key, path, node, patches->presets};
-    patches->presets = preset;
+    patches_add_preset(patches, path, node);
     return node;
 }
 
@@ -218,7 +107,8 @@ static bool read_choice(const Reader *reader, Node *section, const cJSON *json) 
     }
     if (is_preset_path(name)) {
         choice->value.path = name;
-        choice->preset = load_preset(reader, choice, resolve_path(reader, name), NULL);
+        const char *path = patches_resolve_path(reader->patches, reader->source, name);
+        choice->preset = load_preset(reader, choice, path, NULL);
         return choice->preset != NULL;
     }
     Suggestion suggestion = {.typed = name};
@@ -262,41 +152,6 @@ static void adopt_keys(const Reader *reader, Node *section) {
     }
 }
 
-static bool is_item_name(const char *name) {
-    for (const char *at = name; *at; at++)
-        if ((unsigned char)*at < ' ') return false;
-    return *name && strlen(name) < SETTING_NAME_SIZE;
-}
-
-static ItemName *find_item(Patches *patches, const Key *map, const char *name) {
-    for (ItemName *item = patches->items; item < patches->items + patches->item_count; item++)
-        if (item->map == map && spelling_matches(name, item->name)) return item;
-    return NULL;
-}
-
-static bool name_item(const Reader *reader, Node *node, const char *name) {
-    Patches *patches = reader->patches;
-    if (!is_item_name(name))
-        return error_set(reader->error, "a name must have 1 to %d bytes, on one line",
-                         SETTING_NAME_SIZE - 1);
-    ItemName *item = find_item(patches, node->key, name);
-    if (!item && patches->item_count == MAX_ITEM_NAMES)
-        return error_set(reader->error, "too many names; the limit is %d", MAX_ITEM_NAMES);
-    if (!item) {
-        item = &patches->items[patches->item_count++];
-        *item =
-            (ItemName){node->key, patches_keep(patches, memory_printf("%s", name)), .first = node};
-    }
-    item->is_added |= !node->only_changes && !cJSON_IsNull(node->json);
-    node->item = item->name;
-    if (node->only_changes) {
-        patches->changes =
-            memory_resize(patches->changes, patches->change_count + 1, sizeof(Node *));
-        patches->changes[patches->change_count++] = node;
-    }
-    return true;
-}
-
 static bool refuse_key(const Reader *reader, const Node *parent, const char *name) {
     const Key *key = parent->key;
     Suggestion suggestion = {.typed = name};
@@ -309,7 +164,7 @@ static bool refuse_key(const Reader *reader, const Node *parent, const char *nam
 
     Error *error = reader->error;
     const Key *elsewhere = key_search(key, name);
-    if (!elsewhere) elsewhere = key_search(reader->patches->root, name);
+    if (!elsewhere) elsewhere = key_search(patches_root(reader->patches), name);
     if (spelling_matches(name, "notes")) return error_set(error, "\"notes\" takes only text");
     if (strchr(name, '.'))
         return error_set(error,
@@ -333,7 +188,8 @@ static Node *add_child(const Reader *reader, Node *parent, const char *name, con
     }
     Node *child = add_node(reader, parent, key, json);
     child->only_changes = only_changes && node_holds_items(parent);
-    return !node_holds_items(parent) || name_item(reader, child, name) ? child : NULL;
+    if (!node_holds_items(parent)) return child;
+    return patches_name_item(reader->patches, child, name, reader->error) ? child : NULL;
 }
 
 static bool is_repeat(const cJSON *object, const cJSON *member) {
@@ -387,7 +243,9 @@ static bool read_node(const Reader *reader, Node *node, const char *path) {
     if (key_is_leaf(key)) {
         if (!value_read(key->setting, json, &node->value, reader->error))
             return fail_at_value(reader, path, json);
-        if (node->value.path) node->value.path = resolve_path(reader, node->value.path);
+        if (node->value.path)
+            node->value.path =
+                patches_resolve_path(reader->patches, reader->source, node->value.path);
         return true;
     }
     node->removes = cJSON_IsNull(json) && (key_is_map(key) || key->is_optional);
@@ -414,8 +272,8 @@ static bool read_node(const Reader *reader, Node *node, const char *path) {
 
 const Node *patch_read(Patches *patches, const Source *source, const cJSON *json,
                        const char *const *skipped, Error *error) {
-    Reader reader = {patches, source, skipped, error};
-    Node *root = add_node(&reader, NULL, patches->root, json);
+    Reader reader = {patches, source, skipped, .error = error};
+    Node *root = add_node(&reader, NULL, patches_root(patches), json);
     return read_node(&reader, root, "") ? root : NULL;
 }
 
@@ -425,7 +283,7 @@ static const char *next_step(Patches *patches, const Node *node, const char *res
     for (size_t end = length; node_holds_items(node) && end < SETTING_NAME_SIZE;) {
         char name[SETTING_NAME_SIZE];
         snprintf(name, sizeof name, "%.*s", (int)end, rest);
-        if (find_item(patches, node->key, name)) length = end;
+        if (patches_have_item(patches, node->key, name)) length = end;
         if (!rest[end]) break;
         end += 1 + strcspn(rest + end + 1, ".");
     }
@@ -434,8 +292,8 @@ static const char *next_step(Patches *patches, const Node *node, const char *res
 
 bool patch_read_path(Patches *patches, const Source *source, const char *path,
                      const cJSON *named_by, const cJSON *json, PathPatch *patch, Error *error) {
-    Reader reader = {patches, source, NULL, error};
-    Node *node = add_node(&reader, NULL, patches->root, json);
+    Reader reader = {patches, source, .error = error};
+    Node *node = add_node(&reader, NULL, patches_root(patches), json);
     patch->root = node;
     Path walked = {""};
     bool names_preset = false, names_notes = false;
@@ -460,29 +318,5 @@ bool patch_read_path(Patches *patches, const Source *source, const char *path,
     if (!names_preset) return names_notes || read_node(&reader, node, walked.text);
     if (!read_choice(&reader, node, json)) return false;
     adopt_keys(&reader, node);
-    return true;
-}
-
-bool patches_finish(Patches *patches, Error *error) {
-    const ItemName *end = patches->items + patches->item_count;
-    for (const ItemName *item = patches->items; item < end; item++) {
-        if (item->is_added) continue;
-        Suggestion suggestion = {.typed = item->name};
-        for (const ItemName *other = patches->items; other < end; other++)
-            if (other->map == item->map && other->is_added)
-                suggestion_offer(&suggestion, other->name);
-        bool adds = false;
-        for (int i = 0; !*suggestion.nearest && i < patches->change_count; i++) {
-            Node *node = patches->changes[i];
-            if (node->item != item->name) continue;
-            node->only_changes = false;
-            adds = true;
-        }
-        if (adds) continue;
-        error_describe(error, "", "%s has no \"%s\"; %s. To add it, give %s.%s an object",
-                       item->map->path, item->name, suggestion_advice(&suggestion).text,
-                       item->map->path, item->name);
-        return node_locate(item->first, error);
-    }
     return true;
 }

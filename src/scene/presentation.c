@@ -1,9 +1,8 @@
 #include "scene/presentation.h"
 
-#include "scene/design.h"
-#include "scene/spelling.h"
+#include "base/key_path.h"
+#include "scene/scene.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { SHORTEST_SECRET = 8 };
@@ -14,7 +13,7 @@ static const char *const fixation_names[] = {"cross", "dot", NULL};
 static const char *const during_names[] = {"always", "pauses", NULL};
 static const char *const corner_names[] = {"top_left", "top_right", "bottom_left", "bottom_right",
                                            NULL};
-static const char *const layout_names[] = {"side_by_side", "stacked", "sequential", NULL};
+const char *const pair_layout_names[] = {"side_by_side", "stacked", "sequential", NULL};
 static const char *const which_names[] = {"one_factor", "all", NULL};
 
 // clang-format off
@@ -64,7 +63,7 @@ static const Setting presentation_settings[] = {
 #define LOOK(member) offsetof(Scene, pair_look.member)
 #define RULES(member) offsetof(Scene, pair_rules.member)
 static const Setting pair_settings[] = {
-    {"layout", SETTING_CHOICE, 0, LOOK(layout), "\"side_by_side\"", .choices = layout_names,
+    {"layout", SETTING_CHOICE, 0, LOOK(layout), "\"side_by_side\"", .choices = pair_layout_names,
      .help = "The first of a pair is on the left of each eye's picture, on top, or earlier."},
     {"spacing", SETTING_NUMBER, 0, LOOK(spacing), "0.02", 0, 0.5,
      .help = "Between two that show at once, as a share of one eye's picture."},
@@ -112,10 +111,6 @@ static const Setting settings[] = {
     {0}};
 // clang-format on
 
-int scene_frames_in(const Scene *scene, double seconds) {
-    return (int)lround(seconds * scene->world.fps);
-}
-
 bool scene_has_timeline(const Scene *scene) {
     const Presentation *presentation = &scene->presentation;
     return presentation->lead_in > 0 || presentation->tail > 0 || presentation->has_photodiode ||
@@ -137,10 +132,9 @@ bool fixation_shows(const Scene *scene, bool in_pair) {
 }
 
 static const char *why_unused(const void *values, const char *path) {
-    static const char fixation[] = "presentation.fixation.";
     const Scene *scene = values;
     bool in_turn = scene->pair_look.layout == LAYOUT_SEQUENTIAL;
-    if (!strncmp(path, fixation, strlen(fixation)) &&
+    if (path_inside(path, "presentation.fixation") &&
         !fixation_shows(scene, scene->pair_look.wanted))
         return "it shows in pauses, and there is no lead-in or gap";
     if (!strcmp(path, "presentation.fixation.distance") && scene->camera.stereo == STEREO_MONO)
@@ -159,21 +153,6 @@ static const char *why_unused(const void *values, const char *path) {
 
 const SettingPart presentation_part = {settings, why_unused};
 
-int scene_find_object(const Scene *scene, const char *name) {
-    for (int i = 0; *name && i < scene->world.body_count; i++)
-        if (spelling_matches(name, scene->world.bodies[i].name)) return i;
-    return -1;
-}
-
-bool scene_check_object(const Scene *scene, const char *key, const char *name, Error *error) {
-    if (!*name || scene_find_object(scene, name) >= 0) return true;
-    Suggestion suggestion = {.typed = name};
-    for (int i = 0; i < scene->world.body_count; i++)
-        suggestion_offer(&suggestion, scene->world.bodies[i].name);
-    return error_at_key(error, key, "there is no object \"%s\"; %s", name,
-                        suggestion_advice(&suggestion).text);
-}
-
 static bool check_pause(const Scene *scene, const char *key, double seconds, Error *error) {
     return seconds == 0 || scene_frames_in(scene, seconds) > 0 ||
            error_at_key(error, key, "%g s is less than a frame at %d frames a second", seconds,
@@ -190,7 +169,7 @@ static bool check_truth(const Scene *scene, Error *error) {
            error_at_key(error, "pairs.layout",
                         "ground truth describes a condition's own clip, and %s pairs show it at "
                         "another size; make the pairs sequential, or leave out ground_truth",
-                        layout_names[scene->pair_look.layout]);
+                        pair_layout_names[scene->pair_look.layout]);
 }
 
 bool presentation_check(const Scene *scene, Error *error) {

@@ -37,9 +37,12 @@ typedef struct {
     Photodiode photodiode;
 } Presentation;
 
+// The first of a pair is on the left, on top or earlier.
+typedef enum { LAYOUT_SIDE_BY_SIDE, LAYOUT_STACKED, LAYOUT_SEQUENTIAL } PairLayout;
+
 typedef struct {
     bool wanted;
-    enum { LAYOUT_SIDE_BY_SIDE, LAYOUT_STACKED, LAYOUT_SEQUENTIAL } layout;
+    PairLayout layout;
     double gap, spacing, background[3];
 } PairLook;
 
@@ -69,6 +72,9 @@ extern const SettingPart presentation_part;
 // By Cue. From CUE_RELEASE on they are the kinds of Event.
 extern const char *const cue_names[];
 
+// By PairLayout.
+extern const char *const pair_layout_names[];
+
 // Checks what no single range can, naming the key at fault.
 bool presentation_check(const Scene *scene, Error *error);
 
@@ -80,12 +86,3 @@ Grid pair_grid(const PairLook *look);
 
 // Whether the fixation mark has a frame to show in, in the condition's own clip or in a pair's.
 bool fixation_shows(const Scene *scene, bool in_pair);
-
-// The whole frames nearest to a time.
-int scene_frames_in(const Scene *scene, double seconds);
-
-// The index of the object with this name, or -1.
-int scene_find_object(const Scene *scene, const char *name);
-
-// Passes an empty name too.
-bool scene_check_object(const Scene *scene, const char *key, const char *name, Error *error);

@@ -142,11 +142,10 @@ static bool read_samples(const NumberTable *table, const Fields *fields, Recordi
     for (int row = 0; row < table->row_count; row++) {
         PoseSample *sample = &samples[path->count];
         if (!read_sample(table, fields, row, sample, error)) return false;
-        // Of rows with one time, as when a tracker is polled faster than it measures, the first
-        // counts.
         if (row && sample->time < sample[-1].time)
             return error_set(error, "%s:%d: the time goes back; sort the rows by time", table->path,
                              table->lines[row]);
+        // A tracker that is polled fast repeats its times, and the first row of each counts.
         path->count += !row || sample->time > sample[-1].time;
     }
     for (int i = path->count - 1; i >= 0; i--) samples[i].time -= samples[0].time;

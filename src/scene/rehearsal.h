@@ -2,7 +2,7 @@
 // share its run.
 #pragma once
 
-#include "scene/design.h"
+#include "scene/scene.h"
 
 typedef struct Rehearsals Rehearsals;
 

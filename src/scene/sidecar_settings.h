@@ -1,3 +1,4 @@
+// What a sidecar says of the settings, for comparing it with another.
 #pragma once
 
 #include <cjson/cJSON.h>

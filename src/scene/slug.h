@@ -2,7 +2,7 @@
 // on no locale, so a clip has one name everywhere. Release each with free().
 #pragma once
 
-#include "scene/patch.h"
+#include "scene/patches.h"
 
 // Lower-case letters, digits and "_", with no leading digit, and no name that players reserve.
 char *slug_of_factor(const char *name);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "scene/factors.h"
+#include "scene/overlap.h"
 #include "scene/parts.h"
 #include "scene/slug.h"
 #include "scene/softening.h"
@@ -16,8 +17,7 @@ static const char factors_key[] = "factors", exclude_key[] = "exclude";
 static bool refuse_member(const Source *source, const cJSON *member, const char *expectation,
                           Error *error) {
     value_refuse(expectation, member, error);
-    error_prefix(error, "%s: ", member->string);
-    return document_locate(source->document, member, error);
+    return source_locate(source, member->string, member, error);
 }
 
 static bool is_list_of_text(const cJSON *json) {
@@ -175,7 +175,7 @@ bool sources_read(Sources *sources, const DesignRequest *request, Error *error) 
     for (int i = 0; i < request->set_count; i++)
         if (!read_set(sources, request->sets[i], source->folder, error)) return false;
     return factors_read(sources, error) && viewports_read(sources, error) &&
-           patches_finish(sources->patches, error) && factors_check_overlap(sources, error) &&
+           patches_finish(sources->patches, error) && overlap_check(sources, error) &&
            softening_add(sources, error);
 }
 

@@ -20,7 +20,7 @@ typedef struct {
     const cJSON *second; // in a pair's sidecar, the second's level if that is another
 } FactorSource;
 
-typedef struct {
+typedef struct Sources {
     Key *keys;
     Patches *patches; // owns all that follows
     cJSON *values;    // owns the levels' values

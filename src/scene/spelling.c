@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum { LONGEST_COMPARED = 80 };
 
@@ -22,10 +23,6 @@ int spelling_find(const char *typed, const char *const *names) {
     return -1;
 }
 
-static int smaller(int a, int b) {
-    return a < b ? a : b;
-}
-
 // Insertions, deletions, replacements and swaps of neighbours.
 static int edit_distance(const char *a, const char *b) {
     int rows = (int)strnlen(a, LONGEST_COMPARED), columns = (int)strnlen(b, LONGEST_COMPARED);
@@ -35,10 +32,11 @@ static int edit_distance(const char *a, const char *b) {
     for (int i = 1; i <= rows; i++)
         for (int j = 1; j <= columns; j++) {
             int best = cost[i - 1][j - 1] + (fold(a[i - 1]) != fold(b[j - 1]));
-            best = smaller(best, smaller(cost[i - 1][j], cost[i][j - 1]) + 1);
+            best = MIN(best, cost[i - 1][j] + 1);
+            best = MIN(best, cost[i][j - 1] + 1);
             if (i > 1 && j > 1 && fold(a[i - 1]) == fold(b[j - 2]) &&
                 fold(a[i - 2]) == fold(b[j - 1]))
-                best = smaller(best, cost[i - 2][j - 2] + 1);
+                best = MIN(best, cost[i - 2][j - 2] + 1);
             cost[i][j] = best;
         }
     return cost[rows][columns];
@@ -48,7 +46,7 @@ void suggestion_offer(Suggestion *suggestion, const char *name) {
     int distance = edit_distance(suggestion->typed, name);
     // A part of a long name, such as "particles", is as good a hint as a near miss.
     if (strlen(suggestion->typed) >= 4 && strcasestr(name, suggestion->typed))
-        distance = smaller(distance, 2);
+        distance = MIN(distance, 2);
     if (!*suggestion->nearest || distance < suggestion->distance) {
         snprintf(suggestion->nearest, sizeof suggestion->nearest, "%s", name);
         suggestion->distance = distance;

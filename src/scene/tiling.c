@@ -2,7 +2,7 @@
 
 #include "base/key_path.h"
 #include "math/random.h"
-#include "scene/design.h"
+#include "scene/scene.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,7 @@
+// Reading UTF-8, whatever the locale.
 #pragma once
+
+#include <stdbool.h>
 
 enum { UTF8_INVALID = -1 };
 
@@ -17,4 +20,10 @@ static inline int utf8_next(const char **text) {
     if (code < smallest[more] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000))
         return UTF8_INVALID;
     return code;
+}
+
+static inline bool utf8_is_valid(const char *text) {
+    while (*text)
+        if (utf8_next(&text) == UTF8_INVALID) return false;
+    return true;
 }

@@ -1,7 +1,6 @@
 #include "scene/viewing.h"
 
 #include "base/memory.h"
-#include "scene/parts.h"
 #include "scene/recording.h"
 
 #include <math.h>

@@ -10,8 +10,7 @@ static const char *const shared_keys[] = {"output",   "display", "presentation",
                                           "blinding", NULL};
 
 static bool fail_at(const Sources *sources, const cJSON *json, Error *error) {
-    error_prefix(error, VIEWPORTS_KEY ": ");
-    return document_locate(sources->viewport_source->document, json, error);
+    return source_locate(sources->viewport_source, VIEWPORTS_KEY, json, error);
 }
 
 static bool read_viewport(Sources *sources, const Source *source, const cJSON *json, Error *error) {
@@ -46,9 +45,11 @@ static bool read_viewport(Sources *sources, const Source *source, const cJSON *j
 bool viewports_read(Sources *sources, Error *error) {
     const cJSON *json = sources->viewport_json;
     if (!json || cJSON_IsNull(json)) return true;
-    Source *source = patches_keep(sources->patches, memory_alloc(1, sizeof *source));
-    *source = *sources->viewport_source;
-    source->overrides = true;
+    if (sources->second) {
+        error_describe(error, "", "this is a pair's sidecar, and a pair has none");
+        return fail_at(sources, json, error);
+    }
+    const Source *source = patches_overriding(sources->patches, sources->viewport_source);
     for (const cJSON *member = json->child; member && member->string; member = member->next)
         if (!patch_is_note(member) && !read_viewport(sources, source, member, error)) return false;
     int count = sources->viewport_count;

@@ -62,8 +62,8 @@ static bool read_options(const cJSON *options, Plan *plan, Error *error) {
     // Two stereo frames beside each other would give each eye the wrong pictures.
     bool in_turn = option(options, "sequential") || strcmp(stimuli->stereo, "mono") != 0;
     plan->arrangement = plan->uses_pair_clips ? stimuli->arrangement
-                        : in_turn             ? ARRANGED_SEQUENTIAL
-                                              : ARRANGED_SIDE_BY_SIDE;
+                        : in_turn             ? LAYOUT_SEQUENTIAL
+                                              : LAYOUT_SIDE_BY_SIDE;
     return (!paddle || stimuli_check_paddles(stimuli, error)) &&
            refuse_option(options, "scale", paddle, "where a paddle gives the answer", error) &&
            read_number(options, "seed", 0, INT32_MAX, &plan->seed, error) &&

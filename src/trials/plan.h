@@ -27,7 +27,7 @@ typedef struct {
     int seed, repeats, scale;
     bool replay, uses_pair_clips;
     bool is_single; // a trial shows one clip
-    Arrangement arrangement;
+    PairLayout arrangement;
     const char *instructions; // NULL for the usual ones
     Question questions[MAX_QUESTIONS];
     int question_count;

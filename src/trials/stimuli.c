@@ -12,7 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const arrangement_names[] = {"side_by_side", "stacked", "sequential", NULL};
 static const char *const stereo_names[] = {
     "mono",     "side_by_side",    "top_bottom", "half_side_by_side",
     "anaglyph", "row_interleaved", "separate",   NULL};
@@ -77,8 +76,7 @@ static cJSON *read_sidecar(const char *folder, const char *clip, Error *error) {
 // The choice that a sidecar, which may be NULL, has for one of its settings. -1 on an error.
 static int read_choice(const cJSON *sidecar, const char *clip, const char *section, const char *key,
                        const char *const *choices, Error *error) {
-    const cJSON *settings = cJSON_GetObjectItem(cJSON_GetObjectItem(sidecar, "scene"), section);
-    const char *word = cJSON_GetStringValue(cJSON_GetObjectItem(settings, key));
+    const char *word = json_text(json_at(json_at(sidecar, "scene"), section), key);
     int choice = word ? spelling_find(word, choices) : -1;
     if (sidecar && choice < 0)
         error_describe(error, "", "the sidecar of %s gives no %s.%s; render it again", clip,
@@ -256,7 +254,7 @@ static bool read_pair_clips(const char *folder, Stimuli *stimuli, Error *error) 
         if (!read_showing(folder, table, row, stimuli, &clip->showing, error)) return false;
         cJSON *sidecar = read_sidecar(folder, clip->showing.eyes[0], error);
         int layout = read_choice(sidecar, clip->showing.eyes[0], "pairs", "layout",
-                                 arrangement_names, error);
+                                 pair_layout_names, error);
         bool agrees =
             hash_of(json_at(sidecar, "levels")) == stimuli->level_hashes[clip->pair.first] &&
             hash_of(json_at(sidecar, "second.levels")) == stimuli->level_hashes[clip->pair.second];

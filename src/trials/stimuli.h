@@ -5,10 +5,6 @@
 #include "scene/design.h"
 #include "scene/pair_choice.h"
 
-// Where the two of a pair are: the first is on the left, on top or earlier.
-typedef enum { ARRANGED_SIDE_BY_SIDE, ARRANGED_STACKED, ARRANGED_SEQUENTIAL } Arrangement;
-extern const char *const arrangement_names[];
-
 // Paths from the folder. They are the same unless each eye has a clip of its own.
 typedef struct {
     const char *eyes[2];
@@ -35,7 +31,7 @@ typedef struct {
     Showing *clips;          // by condition
     PaddleLanding *landings; // by condition
     PairShowing *pair_clips; // sorted
-    Arrangement arrangement; // of the pair clips
+    PairLayout arrangement;  // of the pair clips
     const char *stereo;      // output.stereo; the first that is not mono, where clips differ
     bool separate_eyes, blinded;
     bool videos;             // all are MP4s

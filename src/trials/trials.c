@@ -73,7 +73,7 @@ static const char *eye_layout(const Stimuli *stimuli) {
 }
 
 static void describe_design(cJSON *design, const Plan *plan) {
-    cJSON_AddStringToObject(design, "arrangement", arrangement_names[plan->arrangement]);
+    cJSON_AddStringToObject(design, "arrangement", pair_layout_names[plan->arrangement]);
     cJSON_AddStringToObject(design, "eyes", eye_layout(plan->stimuli));
     cJSON_AddBoolToObject(design, "replay", plan->replay);
     cJSON_AddNumberToObject(design, "gap", 0.5);

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const side_names[][2] = {[ARRANGED_SIDE_BY_SIDE] = {"Left", "Right"},
-                                            [ARRANGED_STACKED] = {"Top", "Bottom"},
-                                            [ARRANGED_SEQUENTIAL] = {"First", "Second"}};
+static const char *const side_names[][2] = {[LAYOUT_SIDE_BY_SIDE] = {"Left", "Right"},
+                                            [LAYOUT_STACKED] = {"Top", "Bottom"},
+                                            [LAYOUT_SEQUENTIAL] = {"First", "Second"}};
 
 // By the number of points on each side, from the middle outwards.
 static const char *const degrees[][4] = {
@@ -32,7 +32,7 @@ static const char *usual_instructions(const Plan *plan) {
                "catch the ball.";
     if (plan->procedure == PROCEDURE_SINGLE)
         return "You will see one clip at a time. Watch it, then answer with the number keys.";
-    if (plan->arrangement == ARRANGED_SEQUENTIAL)
+    if (plan->arrangement == LAYOUT_SEQUENTIAL)
         return "You will see two clips, one after the other. Watch both, then answer with the "
                "number keys.";
     return "You will see two clips at a time. Watch both, then answer with the number keys.";

@@ -2,6 +2,7 @@
 #include "support/unit.h"
 
 #include "base/memory.h"
+#include "scene/builder.h"
 #include "scene/parts.h"
 #include "scene/shipped.h"
 #include "scene/text.h"
@@ -53,14 +54,6 @@ static void assert_json(const cJSON *json, const char *expected) {
     char *wanted = with_quotes(expected);
     assert_string_equal(text, wanted);
     free(text), free(wanted);
-}
-
-static const cJSON *at_path(const cJSON *json, const char *path) {
-    char *steps = memory_printf("%s", path), *rest;
-    for (char *step = strtok_r(steps, ".", &rest); step; step = strtok_r(NULL, ".", &rest))
-        json = cJSON_GetObjectItemCaseSensitive(json, step);
-    free(steps);
-    return json;
 }
 
 static void assert_same(Resolved *a, Resolved *b) {
@@ -143,6 +136,10 @@ static const struct { Input input; const char *start, *part; } faults[] = {
     {{"{'factors': {'gravity': [1, 2]}}", .onlys = {"gravity"}}, "--only gravity:", "FACTOR=LEVEL"},
     {{"{'factors': {'g': {'ab': {}, 'AB': {'gravity': 1}}}}", .onlys = {"g=Ab"}}, "--only g=Ab:", "more than one"},
 
+    {{"{" BALL ", 'end_at': {}, 'overlays': {'a': {'from': 1}}}"}, "s.json:1:78: overlays.a.from:", "would never show"},
+    {{"{" BALL ", 'labels': {'count': 3, 'every': 0.125, 'duration': 0.125}}"}, "s.json:1:69: labels.every:", "would overlap"},
+
+    {{"{'format': 1, 'scene': {'viewports': {'a': {}, 'b': {}}}, 'second': {'scene': {}}}"}, "s.json:1:38: viewports:", "a pair has none"},
     {{"{'format': 2, 'clips': []}"}, "s.json:1:12:", "newer wavetank"},
     {{"{'format': 1}"}, "s.json:1:1:", "'scene'"},
     {{"{'format': 1, 'scene': {}, 'name': '../x'}"}, "s.json:1:36: name:", "plain file name"},
@@ -212,7 +209,7 @@ static void later_writes_win(void **state) {
     for (int i = 0; i < COUNT_OF(cases); i++) {
         Resolved *resolved = resolve(cases[i].input, cases[i].condition);
         print_message("%s %s\n", cases[i].input.text, cases[i].path);
-        assert_json(at_path(resolved->json, cases[i].path), cases[i].value);
+        assert_json(json_at(resolved->json, cases[i].path), cases[i].value);
         resolved_destroy(resolved);
     }
 }
@@ -283,6 +280,35 @@ static void only_adds_levels_and_narrows_factors(void **state) {
     assert_json(resolved->levels, "{'camera.fov': 40, 'a=b': 'Thin Film'}");
     assert_string_equal(design->conditions[2].slug, "camera_fov-40_a_b-thin_film");
     resolved_destroy(resolved);
+    design_destroy(design);
+}
+
+// 0.3 s is a hair less than three times 0.1 s.
+static void a_word_may_come_on_with_a_release(void **state) {
+    (void)state;
+    Resolved *resolved =
+        resolve((Input){"{'objects': {'ball': {'drop': {'first': 0, 'every': 0.1}}},"
+                        " 'labels': {'first': 0.3, 'duration': 0.1}}"},
+                0);
+    assert_string_equal(resolved->scene.overlays.items[0].object, "ball");
+    resolved_destroy(resolved);
+}
+
+static void a_condition_keeps_nothing_of_the_one_before(void **state) {
+    (void)state;
+    Design *design =
+        load((Input){"{'dynamics': 'particle_volume', 'factors': {'g': {'full': {" BALL
+                     ", 'containers': {'cup': {}},"
+                     " 'overlays': {'a': {}}, 'labels': {'words': ['a', 'b']}}, 'bare': {}}},"
+                     " 'viewports': {'a': {}, 'b': {'gravity': 5}}}"});
+    Builder builder = builder_start(design, NULL);
+    builder_rebuild(&builder, 0);
+    builder_rebuild(&builder, 3);
+    Scene *fresh = design_scene(design, 3);
+    assert_true(fresh->world.gravity == 5 && !fresh->world.body_count);
+    assert_memory_equal(builder.scene, fresh, sizeof *fresh);
+    free(fresh);
+    builder_release(&builder);
     design_destroy(design);
 }
 
@@ -483,6 +509,8 @@ int main(void) {
         cmocka_unit_test(settings_reach_every_part),
         cmocka_unit_test(unused_keys_are_the_users_own),
         cmocka_unit_test(only_adds_levels_and_narrows_factors),
+        cmocka_unit_test(a_word_may_come_on_with_a_release),
+        cmocka_unit_test(a_condition_keeps_nothing_of_the_one_before),
         cmocka_unit_test(slugs_are_plain),
         cmocka_unit_test(limits_hold_exactly),
         cmocka_unit_test(random_scenes_round_trip),

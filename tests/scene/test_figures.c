@@ -1,4 +1,6 @@
 #include "scene/figures.h"
+#include "sim/bodies/form.h"
+#include "sim/bodies/simplify.h"
 #include "support/unit.h"
 
 #include <stdlib.h>
@@ -26,7 +28,21 @@ static void every_figure_is_a_closed_surface(void **state) {
     }
 }
 
+// `check` takes that for granted.
+static void every_figure_can_be_simplified(void **state) {
+    (void)state;
+    for (Figure figure = FIGURE_BEETLE; figure <= FIGURE_LEAF; figure++) {
+        Shell *shell = figure_build(figure);
+        shell_fit(shell, 0.05);
+        Shell *simple = shell_simplify(shell, MAX_FACETS, MAX_FACETS);
+        assert_non_null(simple);
+        free(simple);
+        free(shell);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_figure_is_a_closed_surface)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_figure_is_a_closed_surface),
+                                       cmocka_unit_test(every_figure_can_be_simplified)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

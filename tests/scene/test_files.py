@@ -104,6 +104,16 @@ def test_check_decodes_the_inputs(tmp_path):
     assert "scene.json:3:15: initial.height: " in message and "dynamics_grid-64_64" in message
 
 
+@pytest.mark.parametrize("pool, place, refusal", [
+    ({}, [0, -0.075, 0], "into the floor"),
+    ({"shape": "round"}, [0.109, 0, 0.109], None),  # a box around it would reach into the wall
+    ({"obstacles": {"fence": {"shape": "rectangle", "size": [0.02, 0.3], "at": [0, 0]}}}, [0, 0, 0], "into a wall")])
+def test_check_places_a_mesh_by_its_own_surface(tmp_path, pool, place, refusal):
+    bug = {"shape": "mesh", "figure": "beetle", "length": 0.08, "position": place}
+    scene = write_scene(tmp_path, {"pool": pool, "objects": {"bug": bug}})
+    assert (refusal or "") in run("check", scene, status=2 if refusal else 0).stderr
+
+
 def test_any_names_give_safe_and_distinct_slugs(tmp_path):
     names = ["../x", "=1+1", "<script>", "x", "X", "é", "e", "水", "火", "a b", "a-b", "a_b", "[1]", "2", "t"]
     names += ["level", "Level", "frameN", "class", "stimulus", "\n", "n" * 900, "n" * 901, 'say "hi"', ".", "-rf"]
