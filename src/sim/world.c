@@ -31,6 +31,7 @@ struct World {
     double displaced;          // as in Forcing
     double resting_slope[2];
     int grid_shift[2]; // cells from the origin to the grid's middle
+    bool skips_waves;  // it is run for its events, and none depends on them
 };
 
 static uint64_t signature(void) {
@@ -85,7 +86,7 @@ static LiquidSample sample_liquid(const void *liquid, const double at[2]) {
     const World *world = liquid;
     const Solver *solver = solver_of(&world->settings), *ambient = ambient_of(&world->settings);
     if (!solver->step) return (LiquidSample){.height = -world->settings.pool.depth};
-    if (!solver->sample) return (LiquidSample){0};
+    if (!solver->sample || world->skips_waves) return (LiquidSample){0};
     Basin basin = basin_in(world);
     LiquidSample sum = {.height = rise(world)};
     double on_grid[2], on_tile[2];
@@ -253,13 +254,14 @@ static bool start(World *world, const WorldInputs *inputs, Purpose purpose, Erro
 
     SolverStart from = {
         .basin = &basin, .timestep = 1.0 / layout->steps_per_second, .containers = containers};
-    if (layout->ambient)
+    if (layout->ambient && !world->skips_waves)
         ambient_of(settings)->start(block_at(world, layout->ambient), settings, &from);
     from.height = inputs->height;
     WorldSettings room;
     const WorldSettings *tuned = match_tune(settings, &room);
     const Solver *solver = solver_of(settings);
-    if (layout->solver && !solver->touches_bodies)
+    bool starts = layout->solver && !world->skips_waves;
+    if (starts && !solver->touches_bodies)
         solver->start(block_at(world, layout->solver), tuned, &from);
 
     if (!body_set_start(block_at(world, layout->bodies), &around, inputs, purpose == FOR_ALL,
@@ -270,8 +272,16 @@ static bool start(World *world, const WorldInputs *inputs, Purpose purpose, Erro
     advance_sources(world, &basin);
     follow(world, &basin, (int[2]){0});
     from.bodies = block_at(world, layout->bodies);
-    if (solver->touches_bodies) solver->start(block_at(world, layout->solver), tuned, &from);
+    if (starts && solver->touches_bodies)
+        solver->start(block_at(world, layout->solver), tuned, &from);
     return true;
+}
+
+static bool bodies_feel_waves(const WorldSettings *settings) {
+    for (const BodySettings *body = settings->bodies;
+         body < settings->bodies + settings->body_count; body++)
+        if (!body->guided && body->coupling == COUPLING_TWO_WAY) return true;
+    return solver_of(settings)->held_level != NULL;
 }
 
 static World *create(const WorldSettings *settings, const WorldInputs *inputs, Purpose purpose,
@@ -296,6 +306,7 @@ static World *create(const WorldSettings *settings, const WorldInputs *inputs, P
     world->layout = layout;
     world->settings = *settings;
     world->snapshot_step = -1;
+    world->skips_waves = purpose == FOR_EVENTS && !bodies_feel_waves(settings);
     if (start(world, inputs, purpose, error)) return world;
     free(world);
     return NULL;
@@ -357,9 +368,9 @@ void world_step(World *world) {
     }
     world->step++;
     Basin basin = basin_in(world);
-    bool liquid_leads = solver_of(&world->settings)->touches_bodies;
+    bool liquid_leads = solver_of(&world->settings)->touches_bodies && !world->skips_waves;
     if (!liquid_leads) advance_sources(world, &basin);
-    if (!world->layout.solver) return;
+    if (!world->layout.solver || world->skips_waves) return;
 
     Forcing forcing = {.basin = &basin, .time = world_time(world)};
     forcing.containers = block_view(world, world->layout.containers);
@@ -451,7 +462,8 @@ static bool is_finite(const Snapshot *snapshot, size_t cells) {
 bool world_advance_frame(World *world, Error *error) {
     do world_step(world);
     while (!is_at_frame(world));
-    if (is_finite(world_snapshot(world), cell_count(&world->settings))) return true;
+    if (world->skips_waves || is_finite(world_snapshot(world), cell_count(&world->settings)))
+        return true;
     return error_set(error, "the simulation is no longer finite at step %" PRId64 " (%g s)",
                      world->step, world_time(world));
 }

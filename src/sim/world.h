@@ -27,8 +27,8 @@ bool world_has_unplanned_checks(const WorldSettings *settings);
 World *world_create(const WorldSettings *settings, const WorldInputs *inputs, Error *error);
 void world_destroy(World *world);
 
-// Likewise, for its events alone. It is quicker, as soft bodies take their paths but have no
-// shapes.
+// Likewise, for its events alone, so it has no snapshot. It is quicker: soft bodies take their
+// paths but have no shapes, and waves that no body feels are left out.
 World *world_create_for_events(const WorldSettings *settings, const WorldInputs *inputs,
                                Error *error);
 

@@ -5,6 +5,7 @@
 #include "scene/builder.h"
 #include "scene/parts.h"
 #include "scene/shipped.h"
+#include "scene/start.h"
 #include "scene/text.h"
 
 #include <stdio.h>
@@ -312,6 +313,31 @@ static void a_condition_keeps_nothing_of_the_one_before(void **state) {
     design_destroy(design);
 }
 
+// Loading finds the ending without the waves, unless the ball feels them.
+static void an_ending_falls_on_the_event_of_the_full_world(void **state) {
+    (void)state;
+    Design *design = load((Input){
+        "{'duration': 1, 'pool': {'size': [0.1, 0.1], 'depth': 0.03}, 'dynamics': {'grid': [24, "
+        "24]},"
+        " 'objects': {'ball': {'density': 1300, 'drop': {'height': 0.03, 'first': 0, 'at': [0, "
+        "0]}}},"
+        " 'end_at': {'event': 'landing'}, 'factors': {'dynamics': ['pipes', 'wave_equation'],"
+        " 'objects.ball.coupling': ['one_way', 'two_way']}}"});
+    for (int i = 0; i < design->condition_count; i++) {
+        Scene *scene = design_scene(design, i);
+        World *world = scene_start_world(scene, &(Error){0});
+        for (int frame = 1; frame < design->conditions[i].frames; frame++)
+            assert_true(world_advance_frame(world, &(Error){0}));
+        int count, landings = 0;
+        const Event *events = world_events(world, &count);
+        while (count--) landings += !strcmp(events[count].kind, "landing");
+        assert_int_equal(landings, 1);
+        world_destroy(world);
+        free(scene);
+    }
+    design_destroy(design);
+}
+
 static void slugs_are_plain(void **state) {
     (void)state;
     static const char *const cases[][3] = {
@@ -511,6 +537,7 @@ int main(void) {
         cmocka_unit_test(only_adds_levels_and_narrows_factors),
         cmocka_unit_test(a_word_may_come_on_with_a_release),
         cmocka_unit_test(a_condition_keeps_nothing_of_the_one_before),
+        cmocka_unit_test(an_ending_falls_on_the_event_of_the_full_world),
         cmocka_unit_test(slugs_are_plain),
         cmocka_unit_test(limits_hold_exactly),
         cmocka_unit_test(random_scenes_round_trip),
