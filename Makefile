@@ -8,7 +8,7 @@ CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
 GL_PACKAGES := $(foreach name,osmesa egl,$(shell $(PKG_CONFIG) --exists $(name) && echo $(name)))
-PACKAGES := libavformat libavcodec libavutil libswscale libpng libcjson cairo freetype2 lcms2
+PACKAGES := libavutil libswscale libpng libisal libcjson cairo freetype2 lcms2
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wvla -Wundef \
     -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wcast-qual -Wwrite-strings \
@@ -17,7 +17,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion 
 PORTABLE := -std=c11 -ffp-contract=off -fno-math-errno -D_GNU_SOURCE -Isrc
 FEATURES := $(if $(filter osmesa,$(GL_PACKAGES)),-DHAVE_OSMESA) $(if $(filter egl,$(GL_PACKAGES)),-DHAVE_EGL)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
-INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
+INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) libavformat libavcodec x264))
 COMPILE = $(PORTABLE) $(FEATURES) $(INCLUDES) $(WARNINGS) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS)
 LIBRARIES := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm -pthread
 

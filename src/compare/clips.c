@@ -101,11 +101,10 @@ static void begin_pictures(Work *work, const Picture *first) {
 }
 
 // False, with the problem noted, if the sizes leave nothing to compare.
-static bool compare_frame(Work *work, const ClipFrame *a, const ClipFrame *b,
-                          const Tolerance *tolerance) {
+static bool compare_frame(Work *work, ClipReader *readers[SIDES], const Tolerance *tolerance) {
     ArrayDifference *array = work->array;
-    const Picture *first = work->pictures[SIDE_A] = &a->picture;
-    const Picture *second = work->pictures[SIDE_B] = &b->picture;
+    const Picture *first = work->pictures[SIDE_A] = clip_reader_picture(readers[SIDE_A]);
+    const Picture *second = work->pictures[SIDE_B] = clip_reader_picture(readers[SIDE_B]);
     bool alike = first->width == second->width && first->height == second->height;
     if (alike && work->frame == 0) begin_pictures(work, first);
     if (!alike || array->layout.shape[1] != (size_t)first->height ||
@@ -117,8 +116,9 @@ static bool compare_frame(Work *work, const ClipFrame *a, const ClipFrame *b,
         return false;
     }
     // A clip that was coded far more coarsely than the other gains no allowance by it.
-    double finer = fmin(a->quantizer_step, b->quantizer_step);
-    compare_pictures(work, tolerance, fmin(fmax(a->quantizer_step, b->quantizer_step), 2 * finer));
+    double a = clip_reader_quantizer_step(readers[SIDE_A]);
+    double b = clip_reader_quantizer_step(readers[SIDE_B]);
+    compare_pictures(work, tolerance, fmin(fmax(a, b), 2 * fmin(a, b)));
     return true;
 }
 
@@ -127,16 +127,15 @@ static bool compare_frames(ArrayDifference *array, ClipReader *readers[SIDES], s
     Work work = {.array = array};
     bool ok = true;
     for (; work.frame < frames; work.frame++) {
-        const ClipFrame *a = clip_reader_read(readers[SIDE_A], (int)work.frame, error);
-        const ClipFrame *b = a ? clip_reader_read(readers[SIDE_B], (int)work.frame, error) : NULL;
-        ok = b != NULL;
-        if (!ok || !compare_frame(&work, a, b, tolerance)) break;
+        for (int side = 0; ok && side < SIDES; side++)
+            ok = clip_reader_read(readers[side], (int)work.frame, error);
+        if (!ok || !compare_frame(&work, readers, tolerance)) break;
     }
     for (int side = 0; side < SIDES; side++) {
         free(work.row[side]);
         free(work.sums[side]);
     }
-    free(work.squares.sums);
+    squares_release(&work.squares);
     return ok;
 }
 

@@ -189,12 +189,13 @@ static void draw_pictures(Plot *plot, const Picture *a, const Picture *b) {
 
 static bool draw_clips(Plot *plot, Error *error) {
     ClipReader *readers[SIDES] = {0};
-    const ClipFrame *frames[SIDES] = {0};
     bool ok = true;
     for (int side = 0; ok && side < SIDES; side++)
         ok = (readers[side] = clip_reader_open(plot->array->paths[side], error)) &&
-             (frames[side] = clip_reader_read(readers[side], (int)plot->place.frame, error));
-    if (ok) draw_pictures(plot, &frames[SIDE_A]->picture, &frames[SIDE_B]->picture);
+             clip_reader_read(readers[side], (int)plot->place.frame, error);
+    if (ok)
+        draw_pictures(plot, clip_reader_picture(readers[SIDE_A]),
+                      clip_reader_picture(readers[SIDE_B]));
     for (int side = 0; side < SIDES; side++) clip_reader_close(readers[side]);
     return ok;
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <stdlib.h>
 #include <sys/param.h>
 
 typedef struct {
@@ -28,11 +29,22 @@ static const double weights[][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0.2126, 0.
 
 Squares squares_create(int width, int height) {
     int columns = howmany(width, SQUARE_CELL), rows = howmany(height, SQUARE_CELL);
-    return (Squares){width, height, columns, rows, memory_alloc(columns * rows, sizeof(float[3]))};
+    return (Squares){width,
+                     height,
+                     columns,
+                     rows,
+                     memory_alloc(columns * rows, sizeof(float[3])),
+                     memory_alloc(rows, sizeof(float))};
+}
+
+void squares_release(Squares *squares) {
+    free(squares->sums);
+    free(squares->peaks);
 }
 
 void squares_set_row(Squares *squares, int row, const float *a, const float *b) {
-    int width = squares->width;
+    int width = squares->width, height = MIN(SQUARE_CELL, squares->height - row * SQUARE_CELL);
+    float peak = 0;
     for (int column = 0; column < squares->columns; column++)
         for (int c = 0; c < 3; c++) {
             float sum = 0;
@@ -40,7 +52,9 @@ void squares_set_row(Squares *squares, int row, const float *a, const float *b) 
             for (int x = column * SQUARE_CELL; a && x < end; x++)
                 sum += a[c * width + x] - b[c * width + x];
             squares->sums[row * squares->columns + column][c] = sum;
+            peak = MAX(peak, fabsf(sum) / (float)((end - column * SQUARE_CELL) * height));
         }
+    squares->peaks[row] = peak;
 }
 
 // Moved in from the picture's far edges, so that it is never much smaller than the others.
@@ -48,6 +62,12 @@ static Rect square_at(const Squares *squares, int x, int y, int side) {
     x = MAX(0, MIN(x, squares->columns * SQUARE_CELL - side));
     y = MAX(0, MIN(y, squares->rows * SQUARE_CELL - side));
     return (Rect){x, y, MIN(side, squares->width - x), MIN(side, squares->height - y)};
+}
+
+static bool rows_can_pass(const Squares *squares, Rect square, double allowed) {
+    for (int y = square.y; y < square.y + square.height; y += SQUARE_CELL)
+        if (squares->peaks[y / SQUARE_CELL] > allowed) return true;
+    return false;
 }
 
 static double mean_gap(const Squares *squares, Rect square, int channel) {
@@ -84,12 +104,14 @@ Place squares_find_change(const Squares *squares, const Picture *const pictures[
                           double quantizer_step) {
     for (const Limit *limit = limits; limit < limits + COUNT_OF(limits); limit++) {
         double allowed = drift + limit->rounding + limit->noise * quantizer_step;
-        for (int y = 0; y < squares->height; y += limit->side / 2)
+        for (int y = 0; y < squares->height; y += limit->side / 2) {
+            if (!rows_can_pass(squares, square_at(squares, 0, y, limit->side), allowed)) continue;
             for (int x = 0; x < squares->width; x += limit->side / 2) {
                 Rect square = square_at(squares, x, y, limit->side);
                 if (mean_gap(squares, square, limit->channel) > allowed)
                     return place_of(pictures, square, limit, allowed);
             }
+        }
     }
     return (Place){0};
 }

@@ -13,10 +13,11 @@ typedef struct {
     int width, height; // in pixels
     int columns, rows;
     float (*sums)[3];
+    float *peaks; // by row: the largest mean of any cell, which no square can pass
 } Squares;
 
-// Free `sums`.
 Squares squares_create(int width, int height);
+void squares_release(Squares *squares);
 
 // `a` and `b` hold each pixel column's sums over this row of cells, a run for each channel. NULL
 // means that the two are equal.

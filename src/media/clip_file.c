@@ -20,6 +20,7 @@ struct ClipWriter {
 struct ClipLane {
     ClipWriter *writer;
     H264Input *frame; // NULL for PNG
+    PngFile png;      // its last frame
 };
 
 const char *clip_ending(Format format) {
@@ -64,22 +65,26 @@ ClipLane *clip_lane_create(ClipWriter *writer) {
     return lane;
 }
 
-static bool write_png_frame(const AtomicFile *folder, int frame, const Picture *picture,
-                            Error *error) {
+static bool write_png_frame(const AtomicFile *folder, int frame, PngFile png, Error *error) {
     char *path = clip_frame_path(folder->temporary, frame);
     FILE *stream = fopen(path, "wb");
     free(path);
     if (!stream) return error_from_errno(error, "write", folder->path);
-    bool ok = png_write_stream(picture, stream, folder->path, error);
-    if (fclose(stream) != 0 && ok) return error_from_errno(error, "write", folder->path);
-    return ok;
+    bool written = fwrite(png.bytes, 1, png.size, stream) == png.size;
+    return (fclose(stream) == 0 && written) || error_from_errno(error, "write", folder->path);
 }
 
 bool clip_lane_prepare(ClipLane *lane, int frame, const Picture *picture, const Damage *damage,
                        Error *error) {
-    if (!lane->frame) return write_png_frame(&lane->writer->file, frame, picture, error);
-    h264_input_update(lane->frame, picture, damage);
-    return true;
+    if (lane->frame) {
+        h264_input_update(lane->frame, picture, damage);
+        return true;
+    }
+    if (damage->count) {
+        free(lane->png.bytes);
+        lane->png = png_encode(picture);
+    }
+    return write_png_frame(&lane->writer->file, frame, lane->png, error);
 }
 
 bool clip_lane_append(ClipLane *lane, const Picture *picture, Decoded *decoded, Error *error) {
@@ -90,6 +95,7 @@ bool clip_lane_append(ClipLane *lane, const Picture *picture, Decoded *decoded, 
 void clip_lane_destroy(ClipLane *lane) {
     if (!lane) return;
     h264_input_destroy(lane->frame);
+    free(lane->png.bytes);
     free(lane);
 }
 

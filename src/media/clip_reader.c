@@ -7,10 +7,8 @@
 #include "media/encoding.h"
 #include "media/ffmpeg.h"
 #include "media/image.h"
-#include "media/yuv_decode.h"
 
 #include <dirent.h>
-#include <libavcodec/avcodec.h>
 #include <libavutil/pixdesc.h>
 #include <libavutil/stereo3d.h>
 #include <libavutil/video_enc_params.h>
@@ -28,6 +26,7 @@ struct ClipReader {
     int next_frame;
     struct SwsContext *scaler;
     ClipFrame frame;
+    Picture picture;
 };
 
 int clip_count_frame_files(const char *path) {
@@ -50,8 +49,8 @@ static bool read_png_packet(ClipReader *reader, const char *path, Error *error) 
         ok = error_set(error, "%s is not a PNG file", path);
     else if (size < 2 * mark || memcmp(bytes + size - mark, end, mark) != 0)
         ok = error_set(error, "%s is truncated: it lacks the end of a PNG file", path);
-    av_packet_unref(reader->packet);
-    ok = ok && ffmpeg_check(av_new_packet(reader->packet, (int)size), "read", path, error);
+    ffmpeg.av_packet_unref(reader->packet);
+    ok = ok && ffmpeg_check(ffmpeg.av_new_packet(reader->packet, (int)size), "read", path, error);
     if (ok) memcpy(reader->packet->data, bytes, size);
     reader->packet->flags |= AV_PKT_FLAG_KEY; // or FFmpeg would add it to the frame before
     free(bytes);
@@ -75,16 +74,11 @@ static bool scan_folder(ClipReader *reader, Error *error) {
 }
 
 static int read_video_packet(ClipReader *reader) {
-    int status;
-    do {
-        av_packet_unref(reader->packet);
-        status = av_read_frame(reader->mp4, reader->packet);
-    } while (status >= 0 && reader->packet->stream_index != reader->stream);
-    return status;
+    return ffmpeg_read_packet(reader->mp4, reader->stream, reader->packet);
 }
 
 static bool open_mp4(ClipReader *reader, Error *error) {
-    avformat_close_input(&reader->mp4);
+    ffmpeg.avformat_close_input(&reader->mp4);
     reader->mp4 = ffmpeg_open_mp4(reader->path, error);
     if (!reader->mp4)
         return error_set(error, "%s; it is truncated, or no MP4 file", error->message);
@@ -120,15 +114,8 @@ static ClipTags describe_tags(enum AVColorRange range, enum AVColorSpace matrix,
 
 static ClipTags container_tags(const AVStream *stream) {
     const AVCodecParameters *codec = stream->codecpar;
-#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 30, 100)
-    const AVPacketSideData *side = av_packet_side_data_get(
-        codec->coded_side_data, codec->nb_coded_side_data, AV_PKT_DATA_STEREO3D);
-    const void *stereo = side ? side->data : NULL;
-#else
-    const void *stereo = av_stream_get_side_data(stream, AV_PKT_DATA_STEREO3D, NULL);
-#endif
     return describe_tags(codec->color_range, codec->color_space, codec->color_primaries,
-                         codec->color_trc, stereo);
+                         codec->color_trc, ffmpeg_side_data(stream, AV_PKT_DATA_STEREO3D));
 }
 
 static ClipTags frame_tags(const AVFrame *frame) {
@@ -167,11 +154,11 @@ static bool scan_mp4(ClipReader *reader, Error *error) {
 }
 
 ClipReader *clip_reader_open(const char *path, Error *error) {
-    ffmpeg_silence();
+    if (!ffmpeg_load(error)) return NULL;
     ClipReader *reader = memory_alloc(1, sizeof *reader);
     reader->path = memory_printf("%s", path);
     reader->info.first_untimely = -1;
-    reader->packet = memory_require(av_packet_alloc());
+    reader->packet = memory_require(ffmpeg.av_packet_alloc());
     reader->decoded = memory_require(av_frame_alloc());
     struct stat status;
     bool ok = stat(path, &status) == 0 || error_from_errno(error, "read", path);
@@ -184,10 +171,10 @@ void clip_reader_close(ClipReader *reader) {
     if (!reader) return;
     sws_freeContext(reader->scaler);
     av_frame_free(&reader->decoded);
-    avcodec_free_context(&reader->decoder);
-    av_packet_free(&reader->packet);
-    avformat_close_input(&reader->mp4);
-    free(reader->frame.picture.pixels);
+    ffmpeg.avcodec_free_context(&reader->decoder);
+    ffmpeg.av_packet_free(&reader->packet);
+    ffmpeg.avformat_close_input(&reader->mp4);
+    free(reader->picture.pixels);
     free(reader->path);
     free(reader);
 }
@@ -199,23 +186,25 @@ const ClipInfo *clip_reader_info(const ClipReader *reader) {
 static int open_decoder(ClipReader *reader) {
     const AVCodecParameters *stream =
         reader->mp4 ? reader->mp4->streams[reader->stream]->codecpar : NULL;
-    const AVCodec *codec = avcodec_find_decoder(stream ? stream->codec_id : AV_CODEC_ID_PNG);
+    const AVCodec *codec = ffmpeg.avcodec_find_decoder(stream ? stream->codec_id : AV_CODEC_ID_PNG);
     if (!codec) return AVERROR_DECODER_NOT_FOUND;
-    AVCodecContext *decoder = reader->decoder = memory_require(avcodec_alloc_context3(codec));
-    int status = stream ? avcodec_parameters_to_context(decoder, stream) : 0;
+    AVCodecContext *decoder = reader->decoder =
+        memory_require(ffmpeg.avcodec_alloc_context3(codec));
+    int status = stream ? ffmpeg.avcodec_parameters_to_context(decoder, stream) : 0;
     // By default FFmpeg would paper over damage.
     decoder->err_recognition = AV_EF_EXPLODE | AV_EF_CRCCHECK;
     decoder->max_pixels = (int64_t)IMAGE_MAX_SIDE * IMAGE_MAX_SIDE;
     decoder->export_side_data = AV_CODEC_EXPORT_DATA_VIDEO_ENC_PARAMS;
-    return status < 0 ? status : avcodec_open2(decoder, codec, NULL);
+    return status < 0 ? status : ffmpeg.avcodec_open2(decoder, codec, NULL);
 }
 
 static int decode_video_frame(ClipReader *reader) {
     int status;
-    while ((status = avcodec_receive_frame(reader->decoder, reader->decoded)) == AVERROR(EAGAIN)) {
+    while ((status = ffmpeg.avcodec_receive_frame(reader->decoder, reader->decoded)) ==
+           AVERROR(EAGAIN)) {
         status = read_video_packet(reader);
         if (status < 0 && status != AVERROR_EOF) break;
-        status = avcodec_send_packet(reader->decoder, status < 0 ? NULL : reader->packet);
+        status = ffmpeg.avcodec_send_packet(reader->decoder, status < 0 ? NULL : reader->packet);
         if (status < 0) break;
     }
     return status >= 0 && reader->decoded->decode_error_flags ? AVERROR_INVALIDDATA : status;
@@ -232,26 +221,38 @@ static bool decode(ClipReader *reader, int frame, Error *error) {
         bool ok = read_png_packet(reader, path, error);
         free(path);
         if (!ok) return false;
-        status = avcodec_send_packet(reader->decoder, reader->packet);
-        if (status >= 0) status = avcodec_receive_frame(reader->decoder, reader->decoded);
+        status = ffmpeg.avcodec_send_packet(reader->decoder, reader->packet);
+        if (status >= 0) status = ffmpeg.avcodec_receive_frame(reader->decoder, reader->decoded);
     }
     return status >= 0 || error_set(error, "cannot decode frame %d of %s: %s", frame, reader->path,
                                     av_err2str(status));
 }
 
 // The step doubles with every six of H.264's QP, and is 1 at QP 4.
-static double quantizer_step(const AVFrame *frame) {
+double clip_reader_quantizer_step(const ClipReader *reader) {
+    const AVFrame *frame = reader->decoded;
     const AVFrameSideData *side = av_frame_get_side_data(frame, AV_FRAME_DATA_VIDEO_ENC_PARAMS);
     AVVideoEncParams *params = side ? (AVVideoEncParams *)side->data : NULL;
     if (!params || params->type != AV_VIDEO_ENC_PARAMS_H264) return 0;
-    double qp = params->qp;
+    int64_t deltas = 0;
     for (unsigned i = 0; i < params->nb_blocks; i++)
-        qp += (double)av_video_enc_params_block(params, i)->delta_qp / params->nb_blocks;
+        deltas += av_video_enc_params_block(params, i)->delta_qp;
+    double qp = params->qp + (double)deltas / FFMAX(params->nb_blocks, 1);
     return qp > 0 ? exp2((qp - 4) / 6) : 0;
 }
 
-static bool convert_any(ClipReader *reader, Error *error) {
+static void fit_picture(Picture *picture, const AVFrame *frame) {
+    if (picture->width == frame->width && picture->height == frame->height) return;
+    free(picture->pixels);
+    // A spare row, since swscale writes whole vectors.
+    size_t bytes = (size_t)frame->width * (frame->height + 1) * 4 + MEMORY_ALIGNMENT;
+    *picture = (Picture){frame->width, frame->height, memory_alloc(bytes, 1)};
+}
+
+static bool convert_with_swscale(ClipReader *reader, Error *error) {
     const AVFrame *from = reader->decoded;
+    fit_picture(&reader->picture, from);
+    reader->frame.decoded = decoded_from_picture(&reader->picture);
     reader->scaler = sws_getCachedContext(
         reader->scaler, from->width, from->height, from->format, from->width, from->height,
         AV_PIX_FMT_RGBA, SWS_POINT | SWS_FULL_CHR_H_INT | SWS_ACCURATE_RND | SWS_BITEXACT, NULL,
@@ -260,33 +261,34 @@ static bool convert_any(ClipReader *reader, Error *error) {
     const int *matrix = sws_getCoefficients(from->colorspace);
     sws_setColorspaceDetails(reader->scaler, matrix, from->color_range == AVCOL_RANGE_JPEG, matrix,
                              1, 0, 1 << 16, 1 << 16);
-    int status = sws_scale(reader->scaler, (const uint8_t *const *)from->data, from->linesize, 0,
-                           from->height, (uint8_t *[4]){reader->frame.picture.pixels},
-                           (int[4]){4 * from->width});
+    int status =
+        sws_scale(reader->scaler, (const uint8_t *const *)from->data, from->linesize, 0,
+                  from->height, (uint8_t *[4]){reader->picture.pixels}, (int[4]){4 * from->width});
     return ffmpeg_check(status, "convert the colours of", reader->path, error);
 }
 
-static bool convert(ClipReader *reader, Error *error) {
+const ClipFrame *clip_reader_read(ClipReader *reader, int frame, Error *error) {
+    if (!decode(reader, frame, error)) return NULL;
     const AVFrame *from = reader->decoded;
-    Picture *picture = &reader->frame.picture;
-    if (picture->width != from->width || picture->height != from->height) {
-        free(picture->pixels);
-        // A spare row, since swscale writes whole vectors.
-        size_t bytes = (size_t)from->width * (from->height + 1) * 4 + MEMORY_ALIGNMENT;
-        *picture = (Picture){from->width, from->height, memory_alloc(bytes, 1)};
-    }
-    reader->frame.quantizer_step = quantizer_step(from);
-    reader->frame.tags = frame_tags(from);
-    bool is_usual = from->format == AV_PIX_FMT_YUV420P && from->colorspace == AVCOL_SPC_BT709 &&
-                    from->color_range != AVCOL_RANGE_JPEG && from->width % 2 == 0;
-    if (!is_usual) return convert_any(reader, error);
-    for (ptrdiff_t y = 0; y < from->height; y++) WIDE_CALL(yuv_decode_row)
-    (from->data[0] + y * from->linesize[0], from->data[1] + y / 2 * from->linesize[1],
-     from->data[2] + y / 2 * from->linesize[2], from->width / 2,
-     picture->pixels + 4 * y * from->width);
-    return true;
+    bool is_rgb = from->format == AV_PIX_FMT_RGB24, is_gbr = from->format == AV_PIX_FMT_GBRP;
+    bool is_yuv = from->format == AV_PIX_FMT_YUV420P && from->colorspace == AVCOL_SPC_BT709 &&
+                  from->color_range != AVCOL_RANGE_JPEG && from->width % 2 == 0;
+    reader->frame = (ClipFrame){{is_rgb   ? DECODED_RGB
+                                 : is_gbr ? DECODED_GBR
+                                          : DECODED_YUV420,
+                                 from->width,
+                                 from->height,
+                                 {from->data[0], from->data[1], from->data[2]},
+                                 {from->linesize[0], from->linesize[1], from->linesize[2]}},
+                                frame_tags(from)};
+    bool is_ours = is_rgb || is_gbr || is_yuv;
+    return is_ours || convert_with_swscale(reader, error) ? &reader->frame : NULL;
 }
 
-const ClipFrame *clip_reader_read(ClipReader *reader, int frame, Error *error) {
-    return decode(reader, frame, error) && convert(reader, error) ? &reader->frame : NULL;
+const Picture *clip_reader_picture(ClipReader *reader) {
+    const Decoded *from = &reader->frame.decoded;
+    fit_picture(&reader->picture, reader->decoded);
+    for (int y = 0; from->layout != DECODED_PICTURE && y < from->height; y++)
+        decoded_row(from, y, picture_at(&reader->picture, 0, y));
+    return &reader->picture;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/picture.h"
+#include "media/decoded.h"
 
 typedef struct ClipReader ClipReader;
 
@@ -23,9 +23,8 @@ typedef struct {
 } ClipInfo;
 
 typedef struct {
-    Picture picture;
-    double quantizer_step; // how coarsely it was coded, in 8-bit codes; 0 without loss
-    ClipTags tags;         // only key frames tell their packing
+    Decoded decoded;
+    ClipTags tags; // only key frames tell their packing
 } ClipFrame;
 
 // The files in a folder that are named like frames.
@@ -39,3 +38,9 @@ const ClipInfo *clip_reader_info(const ClipReader *reader);
 
 // Frames must be asked for in rising order. The result holds until the next call.
 const ClipFrame *clip_reader_read(ClipReader *reader, int frame, Error *error);
+
+// These two are of the frame that was read last. Converting all its rows takes as long as decoding.
+const Picture *clip_reader_picture(ClipReader *reader);
+
+// How coarsely it was coded, in 8-bit codes; 0 without loss.
+double clip_reader_quantizer_step(const ClipReader *reader);

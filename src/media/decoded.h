@@ -1,4 +1,4 @@
-// A frame as a decoder gives it, borrowed from an encoder or a picture.
+// A frame as a decoder gives it, borrowed from a codec or a picture.
 #pragma once
 
 #include "base/picture.h"
@@ -6,8 +6,9 @@
 #include <stddef.h>
 
 typedef struct {
-    enum { DECODED_PICTURE, DECODED_YUV420, DECODED_GBR } layout;
-    int width;
+    // RGB is packed and GBR is in planes. NV12 is YUV420 with Cb and Cr interleaved.
+    enum { DECODED_PICTURE, DECODED_RGB, DECODED_GBR, DECODED_YUV420, DECODED_NV12 } layout;
+    int width, height;
     const uint8_t *planes[3];
     ptrdiff_t strides[3];
 } Decoded;

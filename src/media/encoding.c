@@ -59,9 +59,9 @@ bool encoding_check(const Encoding *encoding, const FrameShape *shape, Error *er
 }
 
 size_t encoding_memory(const Encoding *encoding, const FrameShape *shape) {
-    enum { FIXED = 2 << 20, SUBSAMPLED_PER_PIXEL = 24, RGB_PER_PIXEL = 40 };
-    if (encoding->format == FORMAT_PNG) return FIXED;
+    enum { FIXED = 2 << 20, PNG_PER_PIXEL = 6, SUBSAMPLED_PER_PIXEL = 24, RGB_PER_PIXEL = 40 };
     size_t pixels = (size_t)shape->size[0] * shape->size[1];
+    if (encoding->format == FORMAT_PNG) return FIXED + pixels * PNG_PER_PIXEL;
     return FIXED + pixels * (encoding_is_rgb(encoding->quality, shape) ? RGB_PER_PIXEL
                                                                        : SUBSAMPLED_PER_PIXEL);
 }

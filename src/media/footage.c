@@ -4,7 +4,6 @@
 #include "media/ffmpeg.h"
 #include "media/image.h"
 
-#include <libavcodec/avcodec.h>
 #include <libavutil/display.h>
 #include <libswscale/swscale.h>
 #include <math.h>
@@ -53,15 +52,14 @@ static bool open_container(Footage *footage, Error *error) {
     av_dict_set(&options, "protocol_whitelist", "file", 0);
     av_dict_set(&options, "format_whitelist", "mov,matroska,avi", 0);
     char *url = memory_printf("file:%s", footage->path);
-    int status = avformat_open_input(&footage->file, url, NULL, &options);
+    int status = ffmpeg.avformat_open_input(&footage->file, url, NULL, &options);
     free(url);
     av_dict_free(&options);
     if (status < 0)
-        return error_set(
-            error,
-            "%s is damaged, or is none of PNG, JPEG, OpenEXR, MP4, MOV, Matroska, WebM "
-            "and AVI",
-            footage->path);
+        return error_set(error,
+                         "%s is damaged, or is none of PNG, JPEG, OpenEXR, MP4, MOV, Matroska, "
+                         "WebM and AVI",
+                         footage->path);
     for (unsigned i = 0; i < footage->file->nb_streams; i++) {
         AVStream *stream = footage->file->streams[i];
         if (!footage->stream && stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
@@ -78,26 +76,23 @@ static bool open_decoder(Footage *footage, Error *error) {
     if (FFMAX(format->width, format->height) > FOOTAGE_MAX_SIDE)
         return error_set(error, "%s is %d x %d, and a video may have %d pixels a side at most",
                          footage->path, format->width, format->height, FOOTAGE_MAX_SIDE);
-    const AVCodec *codec = avcodec_find_decoder(format->codec_id);
+    const AVCodec *codec = ffmpeg.avcodec_find_decoder(format->codec_id);
     if (!codec)
         return error_set(error, "%s is coded as %s, which this FFmpeg cannot decode", footage->path,
-                         avcodec_get_name(format->codec_id));
-    AVCodecContext *decoder = footage->decoder = memory_require(avcodec_alloc_context3(codec));
-    int status = avcodec_parameters_to_context(decoder, format);
+                         ffmpeg.avcodec_get_name(format->codec_id));
+    AVCodecContext *decoder = footage->decoder =
+        memory_require(ffmpeg.avcodec_alloc_context3(codec));
+    int status = ffmpeg.avcodec_parameters_to_context(decoder, format);
     decoder->thread_count = 1;
     decoder->max_pixels = (int64_t)FOOTAGE_MAX_SIDE * FOOTAGE_MAX_SIDE;
     decoder->err_recognition |= AV_EF_EXPLODE;
     decoder->pkt_timebase = footage->stream->time_base;
-    if (status >= 0) status = avcodec_open2(decoder, codec, NULL);
+    if (status >= 0) status = ffmpeg.avcodec_open2(decoder, codec, NULL);
     return ffmpeg_check(status, "decode", footage->path, error);
 }
 
 static int read_packet(Footage *footage) {
-    int status;
-    do {
-        av_packet_unref(footage->packet);
-        status = av_read_frame(footage->file, footage->packet);
-    } while (status >= 0 && footage->packet->stream_index != footage->stream->index);
+    int status = ffmpeg_read_packet(footage->file, footage->stream->index, footage->packet);
     return footage->packet->flags & AV_PKT_FLAG_CORRUPT ? AVERROR_INVALIDDATA : status;
 }
 
@@ -121,10 +116,12 @@ static bool measure(Footage *footage, Error *error) {
 
 static bool decode_next(Footage *footage, Error *error) {
     int status;
-    while ((status = avcodec_receive_frame(footage->decoder, footage->next)) == AVERROR(EAGAIN)) {
+    while ((status = ffmpeg.avcodec_receive_frame(footage->decoder, footage->next)) ==
+           AVERROR(EAGAIN)) {
         status = read_packet(footage);
         if (status >= 0 || status == AVERROR_EOF)
-            status = avcodec_send_packet(footage->decoder, status < 0 ? NULL : footage->packet);
+            status =
+                ffmpeg.avcodec_send_packet(footage->decoder, status < 0 ? NULL : footage->packet);
         if (status < 0) return damaged(footage, error);
     }
     bool whole = status >= 0 && !footage->next->decode_error_flags &&
@@ -140,8 +137,8 @@ static bool advance(Footage *footage, Error *error) {
 }
 
 static void close_video(Footage *footage) {
-    avcodec_free_context(&footage->decoder);
-    avformat_close_input(&footage->file);
+    ffmpeg.avcodec_free_context(&footage->decoder);
+    ffmpeg.avformat_close_input(&footage->file);
     footage->stream = NULL;
 }
 
@@ -155,37 +152,26 @@ static bool go_to_start(Footage *footage, Error *error) {
     return advance(footage, error);
 }
 
-static const int32_t *display_matrix(const AVStream *stream) {
-#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 30, 100)
-    const AVPacketSideData *side =
-        av_packet_side_data_get(stream->codecpar->coded_side_data,
-                                stream->codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
-    return side ? (const int32_t *)side->data : NULL;
-#else
-    return (const int32_t *)av_stream_get_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
-#endif
-}
-
 static bool open_video(Footage *footage, Error *error) {
     if (!open_container(footage, error) || !measure(footage, error) || !go_to_start(footage, error))
         return false;
     AVFrame *frame = footage->shown;
     if (frame->color_trc == AVCOL_TRC_SMPTE2084 || frame->color_trc == AVCOL_TRC_ARIB_STD_B67)
         return error_set(error, "%s is an HDR video; export it as SDR (BT.709)", footage->path);
-    const int32_t *matrix = display_matrix(footage->stream);
+    const int32_t *matrix = ffmpeg_side_data(footage->stream, AV_PKT_DATA_DISPLAYMATRIX);
     double angle = matrix ? av_display_rotation_get(matrix) : 0;
     footage->quarter_turns = isfinite(angle) ? (int)lround(-angle / 90) & 3 : 0;
-    AVRational pixel = av_guess_sample_aspect_ratio(footage->file, footage->stream, frame);
+    AVRational pixel = ffmpeg.av_guess_sample_aspect_ratio(footage->file, footage->stream, frame);
     double aspect = (pixel.num ? av_q2d(pixel) : 1) * frame->width / frame->height;
     footage->aspect = footage->quarter_turns % 2 ? 1 / aspect : aspect;
     return true;
 }
 
 Footage *footage_open(const char *path, int detail, Error *error) {
-    ffmpeg_silence();
+    if (!ffmpeg_load(error)) return NULL;
     Footage *footage = memory_alloc(1, sizeof *footage);
     *footage = (Footage){.path = memory_printf("%s", path),
-                         .packet = memory_require(av_packet_alloc()),
+                         .packet = memory_require(ffmpeg.av_packet_alloc()),
                          .shown = memory_require(av_frame_alloc()),
                          .next = memory_require(av_frame_alloc()),
                          .scaled = memory_require(av_frame_alloc()),
@@ -201,7 +187,7 @@ void footage_close(Footage *footage) {
     if (!footage) return;
     close_video(footage);
     sws_freeContext(footage->scaler);
-    av_packet_free(&footage->packet);
+    ffmpeg.av_packet_free(&footage->packet);
     av_frame_free(&footage->shown);
     av_frame_free(&footage->next);
     av_frame_free(&footage->scaled);

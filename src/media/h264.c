@@ -3,10 +3,11 @@
 #include "base/memory.h"
 #include "media/ffmpeg.h"
 #include "media/h264_level.h"
-#include "media/reconstruction.h"
+#include "media/still_blocks.h"
+#include "media/x264_tap.h"
 #include "media/yuv.h"
 
-#include <libavcodec/avcodec.h>
+#include <byteswap.h>
 #include <libavutil/imgutils.h>
 #include <libavutil/opt.h>
 
@@ -33,13 +34,14 @@ enum { KEY_FRAME_SECONDS = 10 };
 
 struct H264Encoder {
     AVCodecContext *context;
-    Reconstruction *reconstruction;
+    StillBlocks *still_blocks; // NULL until the first frame
     int frames;
 };
 
 struct H264Input {
     AVFrame *frame;
     int eye_size[2];
+    Damage damage; // since it was last encoded
 };
 
 int h264_qp(Quality quality) {
@@ -68,19 +70,15 @@ H264Input *h264_input_create(Quality quality, const FrameShape *shape) {
     av_image_fill_arrays(frame->data, frame->linesize, pixels, frame->format, frame->width,
                          frame->height, MEMORY_ALIGNMENT);
     H264Input *result = memory_alloc(1, sizeof *result);
-    *result = (H264Input){frame, {shape->eye_size[0], shape->eye_size[1]}};
+    *result = (H264Input){frame, .eye_size = {shape->eye_size[0], shape->eye_size[1]}};
     return result;
 }
 
 static void copy_as_bgr(const Picture *picture, Rect rect, AVFrame *frame) {
     for (ptrdiff_t y = rect.y; y < rect.y + rect.height; y++) {
-        const uint8_t *from = picture->pixels + 4 * y * picture->width;
-        uint8_t *to = frame->data[0] + y * frame->linesize[0];
-        for (int x = 4 * rect.x; x < 4 * (rect.x + rect.width); x += 4) {
-            to[x] = from[x + 2];
-            to[x + 1] = from[x + 1];
-            to[x + 2] = from[x];
-        }
+        const uint32_t *from = (const uint32_t *)picture_at(picture, 0, (int)y);
+        uint32_t *to = (uint32_t *)(frame->data[0] + y * frame->linesize[0]);
+        for (int x = rect.x; x < rect.x + rect.width; x++) to[x] = bswap_32(from[x]) >> 8;
     }
 }
 
@@ -88,6 +86,7 @@ void h264_input_update(H264Input *input, const Picture *picture, const Damage *d
     AVFrame *to = input->frame;
     YuvPlanes planes = {to->data[0], to->data[1], to->linesize[0], to->linesize[1]};
     for (int i = 0; i < damage->count; i++) {
+        damage_add(&input->damage, damage->rects[i]);
         if (to->format == AV_PIX_FMT_NV12)
             WIDE_CALL(yuv_convert)(picture, input->eye_size, damage->rects[i], &planes);
         else
@@ -122,35 +121,32 @@ static void describe_stream(AVCodecContext *encoder, Quality quality, const Fram
 
 // The 8 x 8 transform costs next to nothing and makes lab High profile, whose levels allow a
 // quarter more bits.
-static int start(H264Encoder *encoder, Quality quality, const FrameShape *shape) {
+static int configure(AVCodecContext *context, Quality quality, const FrameShape *shape) {
     static const int packings[] = {
         [PACKING_NONE] = -1, [PACKING_SIDE_BY_SIDE] = 3, [PACKING_TOP_BOTTOM] = 4};
-    AVCodecContext *context = encoder->context;
     describe_stream(context, quality, shape);
     char *settings =
-        memory_printf("qp=%d:8x8dct=%d:frame-packing=%d:dump-yuv=%s:" COMMON_SETTINGS,
-                      recipes[quality].qp, quality != QUALITY_LOSSLESS,
-                      packings[frame_packing(shape)], reconstruction_path(encoder->reconstruction));
+        memory_printf("qp=%d:8x8dct=%d:frame-packing=%d:" COMMON_SETTINGS, recipes[quality].qp,
+                      quality != QUALITY_LOSSLESS, packings[frame_packing(shape)]);
     int status = av_opt_set(context->priv_data, "preset", recipes[quality].preset, 0);
     if (status >= 0) status = av_opt_set(context->priv_data, "x264-params", settings, 0);
     free(settings);
-    return status >= 0 ? avcodec_open2(context, context->codec, NULL) : status;
+    return status;
 }
 
 H264Encoder *h264_open(Quality quality, const FrameShape *shape, Error *error) {
-    ffmpeg_silence();
-    bool is_rgb = encoding_is_rgb(quality, shape);
-    const char *name = is_rgb ? "libx264rgb" : "libx264";
-    const AVCodec *codec = avcodec_find_encoder_by_name(name);
+    if (!ffmpeg_load(error)) return NULL;
+    const char *name = encoding_is_rgb(quality, shape) ? "libx264rgb" : "libx264";
+    const AVCodec *codec = ffmpeg.avcodec_find_encoder_by_name(name);
     if (!codec) {
         error_describe(error, "", "this FFmpeg was built without %s; set output.format to png",
                        name);
         return NULL;
     }
     H264Encoder *encoder = memory_alloc(1, sizeof *encoder);
-    encoder->context = memory_require(avcodec_alloc_context3(codec));
-    if ((encoder->reconstruction = reconstruction_create(shape->size, is_rgb, error)) &&
-        ffmpeg_check(start(encoder, quality, shape), "start", name, error))
+    encoder->context = memory_require(ffmpeg.avcodec_alloc_context3(codec));
+    if (ffmpeg_check(configure(encoder->context, quality, shape), "start", name, error) &&
+        x264_tap_open(encoder->context, error))
         return encoder;
     h264_close(encoder);
     return NULL;
@@ -158,22 +154,33 @@ H264Encoder *h264_open(Quality quality, const FrameShape *shape, Error *error) {
 
 void h264_close(H264Encoder *encoder) {
     if (!encoder) return;
-    avcodec_free_context(&encoder->context);
-    reconstruction_destroy(encoder->reconstruction);
+    ffmpeg.avcodec_free_context(&encoder->context);
+    still_blocks_destroy(encoder->still_blocks);
     free(encoder);
 }
 
 int h264_describe(const H264Encoder *encoder, AVCodecParameters *stream) {
-    return avcodec_parameters_from_context(stream, encoder->context);
+    return ffmpeg.avcodec_parameters_from_context(stream, encoder->context);
 }
 
-bool h264_encode(H264Encoder *encoder, const H264Input *input, AVPacket *packet, Decoded *decoded,
+// If another input gave the frame before, anything may have changed since.
+static uint8_t *find_still_blocks(H264Encoder *encoder, H264Input *input) {
+    const AVFrame *frame = input->frame;
+    if (!encoder->still_blocks) encoder->still_blocks = still_blocks_create(frame);
+    if (frame->pts != encoder->frames - 1)
+        damage_add(&input->damage, (Rect){0, 0, frame->width, frame->height});
+    uint8_t *still = still_blocks_find(encoder->still_blocks, frame, &input->damage);
+    input->damage.count = 0;
+    return still;
+}
+
+bool h264_encode(H264Encoder *encoder, H264Input *input, AVPacket *packet, Decoded *decoded,
                  Error *error) {
+    uint8_t *still = find_still_blocks(encoder, input);
     input->frame->pts = encoder->frames++;
-    int status = avcodec_send_frame(encoder->context, input->frame);
-    if (status >= 0) status = avcodec_receive_packet(encoder->context, packet);
-    return ffmpeg_check(status, "encode with", "x264", error) &&
-           reconstruction_next(encoder->reconstruction, decoded, error);
+    int status = x264_tap_send(encoder->context, input->frame, still, decoded);
+    if (status >= 0) status = ffmpeg.avcodec_receive_packet(encoder->context, packet);
+    return ffmpeg_check(status, "encode with", "x264", error);
 }
 
 // x264 names itself in a banner that leads the first frame. Its text ends in a zero.
@@ -181,10 +188,11 @@ char *h264_x264_version(Error *error) {
     static const char before[] = "x264 - ";
     const FrameShape shape = {{16, 16}, {16, 16}, .fps = 1};
     H264Encoder *encoder = h264_open(QUALITY_LAB, &shape, error);
+    if (!encoder) return NULL;
     H264Input *input = h264_input_create(QUALITY_LAB, &shape);
-    AVPacket *packet = memory_require(av_packet_alloc());
+    AVPacket *packet = memory_require(ffmpeg.av_packet_alloc());
     char *version = NULL;
-    if (encoder && h264_encode(encoder, input, packet, &(Decoded){0}, error)) {
+    if (h264_encode(encoder, input, packet, &(Decoded){0}, error)) {
         const char *start = memmem(packet->data, packet->size, before, strlen(before));
         const char *end = start ? strstr(start += strlen(before), " - ") : NULL;
         if (end)
@@ -192,7 +200,7 @@ char *h264_x264_version(Error *error) {
         else
             error_describe(error, "", "cannot learn the version of x264");
     }
-    av_packet_free(&packet);
+    ffmpeg.av_packet_free(&packet);
     h264_input_destroy(input);
     h264_close(encoder);
     return version;

@@ -23,8 +23,8 @@ int h264_describe(const H264Encoder *encoder, struct AVCodecParameters *stream);
 
 // Nothing is held back or reordered: each input gives its own packet, timed in frames. `decoded` is
 // what a player will get from it, and holds until the next.
-bool h264_encode(H264Encoder *encoder, const H264Input *input, struct AVPacket *packet,
-                 Decoded *decoded, Error *error);
+bool h264_encode(H264Encoder *encoder, H264Input *input, struct AVPacket *packet, Decoded *decoded,
+                 Error *error);
 
 H264Input *h264_input_create(Quality quality, const FrameShape *shape);
 // Converts what has changed since the last update; the first damage must cover the picture.

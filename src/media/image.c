@@ -8,7 +8,6 @@
 #include "media/png_chunks.h"
 
 #include <lcms2.h>
-#include <libavcodec/avcodec.h>
 #include <libavutil/intreadwrite.h>
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
@@ -54,7 +53,7 @@ typedef struct {
 static int allocate_within_limits(AVCodecContext *decoder, AVFrame *frame, int flags) {
     int width = decoder->width, height = decoder->height;
     if (MAX(width, height) <= IMAGE_MAX_SIDE && width * height <= IMAGE_MAX_PIXELS)
-        return avcodec_default_get_buffer2(decoder, frame, flags);
+        return ffmpeg.avcodec_default_get_buffer2(decoder, frame, flags);
     *(Faults *)decoder->opaque = (Faults){.oversize = {width, height}};
     return AVERROR(ERANGE);
 }
@@ -72,8 +71,8 @@ static int decode_parts(AVCodecContext *decoder, int (*decode)(AVCodecContext *,
 
 static AVFrame *decode_packet(const Kind *kind, const AVPacket *packet, const char *path,
                               Error *error) {
-    const AVCodec *codec = avcodec_find_decoder(kind->codec);
-    AVCodecContext *decoder = memory_require(avcodec_alloc_context3(codec));
+    const AVCodec *codec = ffmpeg.avcodec_find_decoder(kind->codec);
+    AVCodecContext *decoder = memory_require(ffmpeg.avcodec_alloc_context3(codec));
     Faults faults = {0};
     decoder->opaque = &faults;
     decoder->get_buffer2 = allocate_within_limits;
@@ -81,10 +80,10 @@ static AVFrame *decode_packet(const Kind *kind, const AVPacket *packet, const ch
     decoder->err_recognition = AV_EF_EXPLODE | AV_EF_CRCCHECK;
     decoder->flags |= AV_CODEC_FLAG_BITEXACT;
     AVFrame *frame = memory_require(av_frame_alloc());
-    bool ok = avcodec_open2(decoder, codec, NULL) >= 0 &&
-              avcodec_send_packet(decoder, packet) >= 0 &&
-              avcodec_receive_frame(decoder, frame) >= 0 && !faults.lost_a_part;
-    avcodec_free_context(&decoder);
+    bool ok = ffmpeg.avcodec_open2(decoder, codec, NULL) >= 0 &&
+              ffmpeg.avcodec_send_packet(decoder, packet) >= 0 &&
+              ffmpeg.avcodec_receive_frame(decoder, frame) >= 0 && !faults.lost_a_part;
+    ffmpeg.avcodec_free_context(&decoder);
     if (ok) return frame;
     av_frame_free(&frame);
     if (faults.oversize[0])
@@ -119,14 +118,14 @@ bool image_has_signature(const char *path) {
 
 // FFmpeg gets the bytes and never the name, which it could take for a URL or a pattern.
 static AVFrame *decode_file(const char *path, Photo *photo, Error *error) {
-    ffmpeg_silence();
+    if (!ffmpeg_load(error)) return NULL;
     size_t size;
     char *bytes = file_read(path, IMAGE_MAX_BYTES, &size, error);
     if (!bytes) return NULL;
     bytes = memory_resize(bytes, size + AV_INPUT_BUFFER_PADDING_SIZE, 1);
     memset(bytes + size, 0, AV_INPUT_BUFFER_PADDING_SIZE);
     const Kind *kind = kind_of(bytes);
-    AVPacket *packet = memory_require(av_packet_alloc());
+    AVPacket *packet = memory_require(ffmpeg.av_packet_alloc());
     packet->data = (uint8_t *)bytes;
     packet->size = (int)size;
     bool ready = kind && (kind->codec != AV_CODEC_ID_EXR ||
@@ -139,7 +138,7 @@ static AVFrame *decode_file(const char *path, Photo *photo, Error *error) {
     } else if (frame) {
         photo->turn = orientation_of_frame(frame);
     }
-    av_packet_free(&packet);
+    ffmpeg.av_packet_free(&packet);
     free(bytes);
     return frame;
 }

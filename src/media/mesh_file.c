@@ -1,6 +1,7 @@
 #include "media/mesh_file.h"
 
 #include "base/files.h"
+#include "base/library.h"
 #include "base/memory.h"
 #include "media/mesh_repair.h"
 
@@ -9,21 +10,16 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <ctype.h>
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#define TEXT(words) #words
-#define TEXT_OF(macro) TEXT(macro)
-
-// Assimp is loaded on first use: linking it would slow every command's start.
 typedef struct {
-    __typeof__(aiImportFileEx) *import;
-    __typeof__(aiReleaseImport) *release;
-    __typeof__(aiGetErrorString) *last_error;
+    LIBRARY_MEMBER(aiImportFileEx)
+    LIBRARY_MEMBER(aiReleaseImport)
+    LIBRARY_MEMBER(aiGetErrorString)
 } Assimp;
 
 // The only file that Assimp can see, so that a material library in an OBJ leads nowhere.
@@ -34,11 +30,8 @@ typedef struct {
 } Content;
 
 static bool find(const char *name, void *function, Error *error) {
-    void *library = dlopen(TEXT_OF(ASSIMP_LIBRARY), RTLD_LAZY);
-    void *symbol = library ? dlsym(library, name) : NULL;
-    if (!symbol) return error_set(error, "meshes need the Assimp library: %s", dlerror());
-    memcpy(function, &symbol, sizeof symbol);
-    return true;
+    return library_find(LIBRARY_NAME(ASSIMP_LIBRARY), name, function, error) ||
+           error_set(error, "meshes need the Assimp library: %s", error->message);
 }
 
 static FILE *stream_of(struct aiFile *file) {
@@ -143,13 +136,13 @@ static Shell *decode(const Assimp *assimp, Content *content, Error *error) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // Assimp has one error for all threads
     struct aiFileIO files = {open_content, close_content, (char *)content};
     pthread_mutex_lock(&lock);
-    const struct aiScene *scene = assimp->import(
+    const struct aiScene *scene = assimp->aiImportFileEx(
         content->name, aiProcess_ValidateDataStructure | aiProcess_Triangulate, &files);
-    if (!scene) error_describe(error, "", "is not a whole mesh: %s", assimp->last_error());
+    if (!scene) error_describe(error, "", "is not a whole mesh: %s", assimp->aiGetErrorString());
     pthread_mutex_unlock(&lock);
     if (!scene) return NULL;
     Shell *shell = shell_from(scene, error);
-    assimp->release(scene);
+    assimp->aiReleaseImport(scene);
     return shell;
 }
 
@@ -173,9 +166,9 @@ Shell *mesh_file_load(const char *path, Error *error) {
     }
     Assimp assimp;
     Content content = {.name = is_obj ? "mesh.obj" : "mesh.stl"};
-    if (!find("aiImportFileEx", &assimp.import, error) ||
-        !find("aiReleaseImport", &assimp.release, error) ||
-        !find("aiGetErrorString", &assimp.last_error, error) ||
+    if (!find("aiImportFileEx", &assimp.aiImportFileEx, error) ||
+        !find("aiReleaseImport", &assimp.aiReleaseImport, error) ||
+        !find("aiGetErrorString", &assimp.aiGetErrorString, error) ||
         !(content.bytes = file_read(path, (size_t)MESH_MAX_MEGABYTES << 20, &content.size, error)))
         return NULL;
     bool ok = check_text(&content, is_obj, error) &&

@@ -5,7 +5,6 @@
 #include "media/ffmpeg.h"
 #include "media/h264_level.h"
 
-#include <libavcodec/avcodec.h>
 #include <libavutil/opt.h>
 #include <libavutil/stereo3d.h>
 #include <unistd.h>
@@ -29,15 +28,7 @@ const char *mp4_colors(bool is_rgb) {
 // Becomes the st3d box.
 static void tag_stereo(AVStream *stream, Packing packing) {
     if (packing == PACKING_NONE) return;
-#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 30, 100)
-    AVPacketSideData *entry = memory_require(av_packet_side_data_new(
-        &stream->codecpar->coded_side_data, &stream->codecpar->nb_coded_side_data,
-        AV_PKT_DATA_STEREO3D, sizeof(AVStereo3D), 0));
-    AVStereo3D *stereo = (AVStereo3D *)entry->data;
-#else
-    AVStereo3D *stereo =
-        memory_require(av_stream_new_side_data(stream, AV_PKT_DATA_STEREO3D, sizeof *stereo));
-#endif
+    AVStereo3D *stereo = ffmpeg_add_side_data(stream, AV_PKT_DATA_STEREO3D, sizeof *stereo);
     *stereo = (AVStereo3D){.type = packing == PACKING_SIDE_BY_SIDE ? AV_STEREO3D_SIDEBYSIDE
                                                                    : AV_STEREO3D_TOPBOTTOM};
 #if LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(59, 39, 100)
@@ -49,12 +40,12 @@ static void tag_stereo(AVStream *stream, Packing packing) {
 static int open_muxer(Mp4Writer *writer) {
     // Without the protocol, a colon in the path would make it a URL.
     char *url = memory_printf("file:%s", writer->file->temporary);
-    int status = avformat_alloc_output_context2(&writer->muxer, NULL, "mp4", url);
+    int status = ffmpeg.avformat_alloc_output_context2(&writer->muxer, NULL, "mp4", url);
     free(url);
     if (status < 0) return status;
     AVFormatContext *muxer = writer->muxer;
     muxer->strict_std_compliance = FF_COMPLIANCE_UNOFFICIAL;
-    AVStream *stream = memory_require(avformat_new_stream(muxer, NULL));
+    AVStream *stream = memory_require(ffmpeg.avformat_new_stream(muxer, NULL));
     stream->time_base = (AVRational){1, writer->shape.fps};
     stream->avg_frame_rate = (AVRational){writer->shape.fps, 1};
     status = h264_describe(writer->encoder, stream->codecpar);
@@ -62,24 +53,25 @@ static int open_muxer(Mp4Writer *writer) {
     if (status >= 0) status = av_dict_set(&muxer->metadata, "encoding_tool", TOOL_NAME, 0);
     if (status >= 0) status = av_opt_set(muxer->priv_data, "movflags", "faststart+write_colr", 0);
     if (status >= 0) status = av_opt_set(muxer->priv_data, "use_editlist", "0", 0);
-    if (status >= 0) status = avio_open(&muxer->pb, muxer->url, AVIO_FLAG_WRITE);
-    return status >= 0 ? avformat_write_header(muxer, NULL) : status;
+    if (status >= 0) status = ffmpeg.avio_open(&muxer->pb, muxer->url, AVIO_FLAG_WRITE);
+    return status >= 0 ? ffmpeg.avformat_write_header(muxer, NULL) : status;
 }
 
 Mp4Writer *mp4_open(const AtomicFile *file, Quality quality, const FrameShape *shape,
                     Error *error) {
+    H264Encoder *encoder = h264_open(quality, shape, error);
+    if (!encoder) return NULL;
     Mp4Writer *writer = memory_alloc(1, sizeof *writer);
     *writer = (Mp4Writer){.file = file,
                           .shape = *shape,
-                          .encoder = h264_open(quality, shape, error),
-                          .packet = memory_require(av_packet_alloc())};
-    if (writer->encoder && ffmpeg_check(open_muxer(writer), "write", file->path, error))
-        return writer;
+                          .encoder = encoder,
+                          .packet = memory_require(ffmpeg.av_packet_alloc())};
+    if (ffmpeg_check(open_muxer(writer), "write", file->path, error)) return writer;
     mp4_destroy(writer);
     return NULL;
 }
 
-bool mp4_append(Mp4Writer *writer, const H264Input *input, Decoded *decoded, Error *error) {
+bool mp4_append(Mp4Writer *writer, H264Input *input, Decoded *decoded, Error *error) {
     AVPacket *packet = writer->packet;
     if (!h264_encode(writer->encoder, input, packet, decoded, error))
         return error_set(error, "%s: %s", writer->file->path, error->message);
@@ -89,10 +81,10 @@ bool mp4_append(Mp4Writer *writer, const H264Input *input, Decoded *decoded, Err
     writer->frame_bytes[count] = packet->size;
 
     packet->duration = 1;
-    av_packet_rescale_ts(packet, (AVRational){1, writer->shape.fps},
-                         writer->muxer->streams[0]->time_base);
-    int status = av_write_frame(writer->muxer, packet);
-    av_packet_unref(packet);
+    ffmpeg.av_packet_rescale_ts(packet, (AVRational){1, writer->shape.fps},
+                                writer->muxer->streams[0]->time_base);
+    int status = ffmpeg.av_write_frame(writer->muxer, packet);
+    ffmpeg.av_packet_unref(packet);
     return ffmpeg_check(status, "write", writer->file->path, error);
 }
 
@@ -117,26 +109,27 @@ static bool declare_level(const Mp4Writer *writer, Error *error) {
 }
 
 bool mp4_finish(Mp4Writer *writer, Error *error) {
-    int status = av_write_trailer(writer->muxer);
-    if (status >= 0) status = avio_closep(&writer->muxer->pb);
+    int status = ffmpeg.av_write_trailer(writer->muxer);
+    if (status >= 0) status = ffmpeg.avio_closep(&writer->muxer->pb);
     return ffmpeg_check(status, "write", writer->file->path, error) && declare_level(writer, error);
 }
 
 void mp4_destroy(Mp4Writer *writer) {
     if (!writer) return;
-    if (writer->muxer) avio_closep(&writer->muxer->pb);
-    avformat_free_context(writer->muxer);
+    if (writer->muxer) ffmpeg.avio_closep(&writer->muxer->pb);
+    ffmpeg.avformat_free_context(writer->muxer);
     h264_close(writer->encoder);
-    av_packet_free(&writer->packet);
+    ffmpeg.av_packet_free(&writer->packet);
     free(writer->frame_bytes);
     free(writer);
 }
 
 bool mp4_is_ours(const char *path) {
     AVFormatContext *file = ffmpeg_open_mp4(path, &(Error){0});
-    const AVDictionaryEntry *tool = file ? av_dict_get(file->metadata, "encoder", NULL, 0) : NULL;
+    if (!file) return false;
+    const AVDictionaryEntry *tool = av_dict_get(file->metadata, "encoder", NULL, 0);
     bool ours = tool && strcmp(tool->value, TOOL_NAME) == 0;
-    avformat_close_input(&file);
+    ffmpeg.avformat_close_input(&file);
     return ours;
 }
 

@@ -10,7 +10,7 @@ typedef struct Mp4Writer Mp4Writer;
 // Writes into `file`, which it borrows. The shape has passed encoding_check.
 Mp4Writer *mp4_open(const AtomicFile *file, Quality quality, const FrameShape *shape, Error *error);
 // `decoded` is what a player will get for it, and holds until the next frame.
-bool mp4_append(Mp4Writer *writer, const H264Input *input, Decoded *decoded, Error *error);
+bool mp4_append(Mp4Writer *writer, H264Input *input, Decoded *decoded, Error *error);
 // After this, the file is ready to commit.
 bool mp4_finish(Mp4Writer *writer, Error *error);
 void mp4_destroy(Mp4Writer *writer);

@@ -4,10 +4,15 @@
 #include "base/error.h"
 #include "base/picture.h"
 
-#include <stdio.h>
+#include <stddef.h>
 
-// `name` is for messages. The caller checks the stream when closing it.
-bool png_write_stream(const Picture *picture, FILE *stream, const char *name, Error *error);
+// A file in memory. Free its bytes.
+typedef struct {
+    char *bytes;
+    size_t size;
+} PngFile;
+
+PngFile png_encode(const Picture *picture);
 
 // Atomically, replacing any file at `path`.
 bool png_save(const Picture *picture, const char *path, Error *error);
@@ -16,3 +21,4 @@ bool png_save(const Picture *picture, const char *path, Error *error);
 bool png_is_ours(const char *path);
 
 const char *png_library_version(void);
+const char *png_isal_version(void);

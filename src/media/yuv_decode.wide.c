@@ -23,20 +23,28 @@ static inline uint32_t pixel_of(int32_t luma, int32_t cb, int32_t cr) {
            code_of(luma + BLUE_CB * cb) << 16 | 0xffu << 24;
 }
 
-static inline void decode(const uint8_t *restrict luma, const uint8_t *restrict cb,
-                          const uint8_t *restrict cr, size_t pairs, uint32_t *restrict pixels) {
+WIDE_INLINE void decode(const uint8_t *restrict luma, const uint8_t *restrict cb,
+                        const uint8_t *restrict cr, size_t step, size_t pairs,
+                        uint32_t *restrict pixels) {
     for (size_t i = 0; i < pairs; i++) {
-        pixels[2 * i] = pixel_of(luma[2 * i], cb[i], cr[i]);
-        pixels[2 * i + 1] = pixel_of(luma[2 * i + 1], cb[i], cr[i]);
+        pixels[2 * i] = pixel_of(luma[2 * i], cb[step * i], cr[step * i]);
+        pixels[2 * i + 1] = pixel_of(luma[2 * i + 1], cb[step * i], cr[step * i]);
     }
+}
+
+// The compiler makes vectors of a loop whose length and step it knows.
+WIDE_INLINE void decode_blocks(const uint8_t *luma, const uint8_t *cb, const uint8_t *cr,
+                               size_t step, size_t pairs, uint32_t *pixels) {
+    size_t i = 0;
+    for (; i + BLOCK <= pairs; i += BLOCK)
+        decode(luma + 2 * i, cb + step * i, cr + step * i, step, BLOCK, pixels + 2 * i);
+    decode(luma + 2 * i, cb + step * i, cr + step * i, step, pairs - i, pixels + 2 * i);
 }
 
 void WIDE(yuv_decode_row)(const uint8_t *luma, const uint8_t *cb, const uint8_t *cr, int pairs,
                           uint8_t *pixels) {
-    uint32_t *words = (uint32_t *)pixels;
-    size_t done = 0;
-    // The compiler makes vectors of a loop whose length it knows.
-    for (; done + BLOCK <= (size_t)pairs; done += BLOCK)
-        decode(luma + 2 * done, cb + done, cr + done, BLOCK, words + 2 * done);
-    decode(luma + 2 * done, cb + done, cr + done, pairs - done, words + 2 * done);
+    if (cr)
+        decode_blocks(luma, cb, cr, 1, pairs, (uint32_t *)pixels);
+    else
+        decode_blocks(luma, cb, cb + 1, 2, pairs, (uint32_t *)pixels);
 }

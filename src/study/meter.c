@@ -87,8 +87,9 @@ void meter_add(Meter *meter, int frame, const Decoded *decoded, const Picture *d
         if (phase >= RUN) continue;
         // Within a period's rows, those that are measured at one time differ modulo RUN.
         size_t slot = y / meter->period * RUN + y % RUN;
-        MeterRow pixels = {.decoded = decoded_row(decoded, y, meter->room),
-                           .drawn = drawn->pixels + 4 * width * y,
+        const uint8_t *codes = decoded_row(decoded, y, meter->room);
+        MeterRow pixels = {.decoded = codes,
+                           .drawn = drawn ? picture_at(drawn, 0, y) : codes,
                            .memory = meter->memory + slot * width,
                            .width = meter->width,
                            .follows = frame > first && (phase > 0 || meter->period == RUN)};

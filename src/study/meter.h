@@ -40,7 +40,7 @@ Meter *meter_create(const int size[2], Spans spans, Measuring measuring, const G
 void meter_destroy(Meter *meter);
 
 // Each of the clip's frames in turn: as it is decoded, and as it was drawn, which also tells where
-// the liquid is.
+// the liquid is. `drawn` may be NULL, and then only the whole frame's light and motion hold.
 void meter_add(Meter *meter, int frame, const Decoded *decoded, const Picture *drawn);
 
 // After the last frame.

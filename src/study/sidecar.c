@@ -75,6 +75,7 @@ static bool add_versions(cJSON *sidecar, Format format, Provenance *provenance, 
     cJSON_AddStringToObject(versions, "mesa", provenance->driver);
     if (format == FORMAT_PNG) {
         cJSON_AddStringToObject(versions, "libpng", png_library_version());
+        cJSON_AddStringToObject(versions, "isal", png_isal_version());
         return true;
     }
     if (!provenance->x264) provenance->x264 = h264_x264_version(error);
@@ -220,6 +221,13 @@ bool sidecar_has_settings(const cJSON *recorded, const cJSON *planned) {
                    sidecar_scene_hash(planned).text);
 }
 
+// Comparing is quicker than hashing, but cannot tell that an input has only moved.
+static bool has_same_scene(const cJSON *recorded, const cJSON *planned) {
+    bool is_pair = member(planned, "second") || member(recorded, "second");
+    return (!is_pair && json_equal(member(recorded, "scene"), member(planned, "scene"))) ||
+           !strcmp(sidecar_scene_hash(recorded).text, sidecar_scene_hash(planned).text);
+}
+
 char *sidecar_changes(const cJSON *recorded, const cJSON *planned) {
     if (member(recorded, "format")->valuedouble > SIDECAR_FORMAT)
         return memory_printf("a later wavetank made it");
@@ -227,11 +235,8 @@ char *sidecar_changes(const cJSON *recorded, const cJSON *planned) {
     char *text = input ? memory_printf("the file that %s names has changed", input) : NULL;
     const cJSON *before = member(recorded, "versions"), *now = member(planned, "versions");
     // Another wavetank has other settings, which the user did not change.
-    bool is_alike = strcmp(text_of(before, "wavetank"), text_of(now, "wavetank")) != 0 ||
-                    (json_equal(member(recorded, "scene"), member(planned, "scene")) &&
-                     !member(planned, "second") && !member(recorded, "second"));
-    if (!text && !is_alike &&
-        strcmp(sidecar_scene_hash(recorded).text, sidecar_scene_hash(planned).text) != 0)
+    bool is_same_release = !strcmp(text_of(before, "wavetank"), text_of(now, "wavetank"));
+    if (!text && is_same_release && !has_same_scene(recorded, planned))
         text = describe_settings(recorded, planned);
     if (!text) text = describe_diff(before, now, "the versions have changed");
     if (!text && !is_matched_alike(recorded, planned))

@@ -51,7 +51,7 @@ static void check_tags(const ClipTags *container, const ClipTags *stream, const 
               stream->packing, problems);
 }
 
-static bool check_size(const Picture *picture, int frame, const cJSON *sidecar, Names *problems) {
+static bool check_size(const Decoded *picture, int frame, const cJSON *sidecar, Names *problems) {
     const cJSON *size = json_at(sidecar, "scene.output.size");
     double width = cJSON_GetNumberValue(cJSON_GetArrayItem(size, 0));
     double height = cJSON_GetNumberValue(cJSON_GetArrayItem(size, 1));
@@ -110,13 +110,12 @@ static Decoding check_frames(ClipReader *reader, const cJSON *sidecar, Names *pr
         is_damaged = !frame;
         if (is_damaged) names_add(problems, memory_printf("%s", error.message));
         if (frame && i == 0) check_tags(&info->tags, &frame->tags, sidecar, problems);
-        ok = frame && check_size(&frame->picture, i, sidecar, problems);
+        ok = frame && check_size(&frame->decoded, i, sidecar, problems);
         if (!ok || !is_measurable) continue;
-        const Picture *picture = &frame->picture;
+        const Decoded *picture = &frame->decoded;
         if (!meter)
             meter = meter_create((int[]){picture->width, picture->height}, spans, measuring, NULL);
-        Decoded decoded = decoded_from_picture(picture);
-        meter_add(meter, i, &decoded, picture);
+        meter_add(meter, i, picture, NULL);
     }
     ok = ok && meter && check_measures(meter, sidecar, problems);
     meter_destroy(meter);

@@ -277,9 +277,9 @@ def test_a_full_disk_keeps_the_finished_clips(done, output):
 
 
 def test_without_room_to_share_a_simulation_the_clips_are_the_same(fresh, tmp_path):
-    options = "--only", "dynamics=iwave", "--set", "output.size=[48,24]", "--jobs", 2
+    options = "--only", "dynamics=iwave", "--set", "output.size=[96,48]", "--jobs", 2
     run("render", fresh.scene, "-o", tmp_path / "roomy", *options)
-    # Room for any clip, even as raw video, but not for 24 snapshots.
+    # Room for any clip, but not for 24 snapshots, nor for the frames as raw video.
     fresh.render(*options, **limit_file_size(24 * 32 * 32 * 4))
     assert len(contents(fresh.out)) == 8 and contents(fresh.out) == contents(tmp_path / "roomy")
 
