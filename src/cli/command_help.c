@@ -41,8 +41,14 @@ static const char viewports_help[] =
     "    \"viewports\": {\"still\": {}, \"wet\": {\"rain\": {}}}\n\n"
     "    `tiling` places them. No factor or --set may write a key that a viewport writes.";
 
-static const char *const other_topics[] = {"factors", "presets", "viewports", NULL};
-static const char *const other_texts[] = {factors_help, presets_help, viewports_help};
+static const char exclude_help[] =
+    "exclude\n"
+    "    Leaves out the conditions that have every level of one entry. A list means any of "
+    "them:\n\n"
+    "    \"exclude\": [{\"dynamics\": \"iwave\", \"pool.depth\": [0.04, 0.16]}]";
+
+static const char *const other_topics[] = {"presets", "factors", "exclude", "viewports", NULL};
+static const char *const other_texts[] = {presets_help, factors_help, exclude_help, viewports_help};
 
 // Takes over `text`, which may be NULL.
 static bool print_owned(char *text) {
@@ -90,7 +96,8 @@ static Status run(const Options *options, Error *error) {
     } else {
         puts("The settings of a scene, in SI units:\n");
         print_owned(manual_describe(""));
-        printf("\n%s\n\n%s\n\n%s\n\n", presets_help, factors_help, viewports_help);
+        for (int i = 0; other_topics[i]; i++) printf("\n%s\n", other_texts[i]);
+        putchar('\n');
         // Last, where a terminal leaves it in view.
         command_print_overview(stdout);
     }
@@ -102,8 +109,8 @@ const Command command_help = {
     .arguments = "[TOPIC]",
     .summary = "Describe a command, or settings with their units, ranges and defaults",
     .details = "TOPIC is a command, a section such as camera, a setting such as camera.fov or fov, "
-               "or one of\nsettings, presets, factors and viewports. Without it, all the settings "
-               "are listed.",
+               "or one of\nsettings, presets, factors, exclude and viewports. Without it, all of "
+               "those are listed.",
     .max_arguments = 1,
     .options = own_options,
     .suggest = list_topics,

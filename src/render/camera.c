@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-static const char *const stereo_names[] = {
+const char *const stereo_names[] = {
     "mono",     "side_by_side",    "top_bottom", "separate", "half_side_by_side",
     "anaglyph", "row_interleaved", NULL};
 static const char *const wanted_names[] = {"both", "left", "right", NULL};

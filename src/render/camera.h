@@ -18,6 +18,8 @@ typedef enum {
     STEREO_ROW_INTERLEAVED,
 } Stereo;
 
+extern const char *const stereo_names[]; // ends with NULL
+
 typedef enum { EYE_LEFT = -1, EYE_BETWEEN = 0, EYE_RIGHT = 1 } Eye;
 typedef enum { WANT_BOTH, WANT_LEFT, WANT_RIGHT } EyesWanted;
 typedef enum { TRUTH_DEPTH, TRUTH_DISPARITY, TRUTH_NORMALS, TRUTH_FLOW, TRUTH_MASKS } TruthKind;

@@ -17,8 +17,8 @@ typedef struct {
     int first, second; // conditions; the first is never the later
 } Pair;
 
-// `levels` has a row of `factor_count` level numbers for each condition. The pairs come in order of
-// their first condition and then their second. NULL if there are more than `limit`; otherwise free
-// the result.
+// `levels` has a row of `factor_count` level numbers for each condition. The pairs are sorted by
+// their first condition and then their second, or NULL if they are more than `limit`. Free the
+// result.
 Pair *pairs_choose(const PairChoice *choice, const int *levels, int condition_count,
                    int factor_count, int limit, int *count);

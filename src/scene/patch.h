@@ -6,8 +6,7 @@
 
 enum { MAX_PRESET_DEPTH = 8 };
 
-// `json` is an object laid out like a scene. Members named in `skipped`, which ends with NULL, are
-// the caller's.
+// `json` is an object laid out like a scene. The caller reads `skipped`, which ends with NULL.
 const Node *patch_read(Patches *patches, const Source *source, const cJSON *json,
                        const char *const *skipped, Error *error);
 
@@ -16,8 +15,7 @@ typedef struct {
     const char *path; // in its proper spelling
 } PathPatch;
 
-// A patch that writes `json` at a dotted path. A fault in the path is reported at the key of
-// `named_by`.
+// A patch that writes `json` at a dotted path. A fault in the path is placed at `named_by`'s key.
 bool patch_read_path(Patches *patches, const Source *source, const char *path,
                      const cJSON *named_by, const cJSON *json, PathPatch *patch, Error *error);
 

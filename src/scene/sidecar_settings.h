@@ -3,6 +3,5 @@
 
 #include <cjson/cJSON.h>
 
-// A copy of a sidecar's scene, which for a pair holds the other's as "second". Release it with
-// cJSON_Delete.
+// A copy of its scene, which for a pair holds the other's as "second". The caller owns it.
 cJSON *sidecar_settings(const cJSON *sidecar);

@@ -56,10 +56,6 @@ static bool open_backdrop(Viewing *viewing, Error *error) {
     return true;
 }
 
-Viewing *viewing_open(const Scene *scene, Error *error) {
-    return viewing_open_cell(scene, &(Grid){.cells = {1, 1}}, error);
-}
-
 Viewing *viewing_open_cell(const Scene *scene, const Grid *grid, Error *error) {
     Viewing *viewing = memory_alloc(1, sizeof *viewing);
     const Camera *camera = &viewing->camera;
@@ -123,7 +119,7 @@ static bool check_backdrop(Viewing *viewing, Error *error) {
 }
 
 bool viewing_check(const Scene *scene, Error *error) {
-    Viewing *viewing = viewing_open(scene, error);
+    Viewing *viewing = viewing_open_cell(scene, &(Grid){.cells = {1, 1}}, error);
     bool ok = viewing && viewing_check_path(scene, &viewing->path, error) &&
               check_backdrop(viewing, error);
     viewing_close(viewing);

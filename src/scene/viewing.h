@@ -16,9 +16,7 @@ typedef struct {
     Picture backdrop;
 } Viewing;
 
-// Errors name the key at fault.
-Viewing *viewing_open(const Scene *scene, Error *error);
-// The same, with the camera narrowed to a cell of the grid.
+// With the camera narrowed to a cell of the grid. Errors name the key at fault.
 Viewing *viewing_open_cell(const Scene *scene, const Grid *grid, Error *error);
 void viewing_close(Viewing *viewing);
 

@@ -60,7 +60,7 @@ static bool read_options(const cJSON *options, Plan *plan, Error *error) {
     plan->replay = fung || option(options, "replay");
     plan->instructions = text_option(options, "instructions");
     // Two stereo frames beside each other would give each eye the wrong pictures.
-    bool in_turn = option(options, "sequential") || strcmp(stimuli->stereo, "mono") != 0;
+    bool in_turn = option(options, "sequential") || stimuli->stereo != STEREO_MONO;
     plan->arrangement = plan->uses_pair_clips ? stimuli->arrangement
                         : in_turn             ? LAYOUT_SEQUENTIAL
                                               : LAYOUT_SIDE_BY_SIDE;

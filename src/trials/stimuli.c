@@ -12,10 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const stereo_names[] = {
-    "mono",     "side_by_side",    "top_bottom", "half_side_by_side",
-    "anaglyph", "row_interleaved", "separate",   NULL};
-
 static bool read_table(const char *folder, const char *name, CsvTable *table, Error *error) {
     char *path = memory_printf("%s/%s", folder, name);
     bool ok = csv_table_read(path, table, error);
@@ -153,12 +149,12 @@ static int find_clip(const Stimuli *stimuli, const char *clip, int count) {
 }
 
 // A mono clip can be shown to both eyes, except on a display that splits each frame between them.
-static void note_stereo(Stimuli *stimuli, int index, const char *stereo) {
-    const char *mono = stereo_names[0], *known = stimuli->stereo;
-    if (known == mono) stimuli->stereo = stereo;
-    bool splits = strstr(stimuli->stereo, "side_by_side") || !strcmp(stimuli->stereo, "top_bottom");
+static void note_stereo(Stimuli *stimuli, int index, Stereo stereo) {
+    Stereo known = stimuli->stereo;
+    if (known == STEREO_MONO) stimuli->stereo = stereo;
+    bool splits = stimuli_are_side_by_side(stimuli) || stimuli->stereo == STEREO_TOP_BOTTOM;
     if (index && stereo != known)
-        stimuli->needs_two_displays |= splits || (stereo != mono && known != mono);
+        stimuli->needs_two_displays |= splits || (stereo != STEREO_MONO && known != STEREO_MONO);
 }
 
 static bool read_landing(const char *folder, const Showing *showing, const cJSON *sidecar,
@@ -209,7 +205,7 @@ static bool read_condition(const char *folder, Stimuli *stimuli, int index, Exem
                                            exemplars, error);
     ok = ok &&
          read_landing(folder, &stimuli->clips[index], sidecar, &stimuli->landings[index], error);
-    if (ok) note_stereo(stimuli, index, stereo_names[stereo]);
+    if (ok) note_stereo(stimuli, index, stereo);
     cJSON_Delete(sidecar);
     return ok;
 }
@@ -270,7 +266,7 @@ static bool read_pair_clips(const char *folder, Stimuli *stimuli, Error *error) 
 }
 
 bool stimuli_read(const char *folder, Stimuli *stimuli, Error *error) {
-    *stimuli = (Stimuli){.stereo = stereo_names[0], .videos = true};
+    *stimuli = (Stimuli){.stereo = STEREO_MONO, .videos = true};
     if (!folder_has(folder, "conditions.csv"))
         return error_set(
             error, "%s has no conditions.csv; name a folder that `wavetank render` made", folder);

@@ -32,7 +32,7 @@ typedef struct {
     PaddleLanding *landings; // by condition
     PairShowing *pair_clips; // sorted
     PairLayout arrangement;  // of the pair clips
-    const char *stereo;      // output.stereo; the first that is not mono, where clips differ
+    Stereo stereo;           // output.stereo; the first that is not mono, where clips differ
     bool separate_eyes, blinded;
     bool videos;             // all are MP4s
     bool needs_two_displays; // no one display shows all of their stereo layouts
@@ -49,6 +49,10 @@ const char *stimuli_level_name(const Stimuli *stimuli, int condition, int factor
 
 static inline int stimuli_level(const Stimuli *stimuli, int condition, int factor) {
     return stimuli->levels[condition * stimuli->factor_count + factor];
+}
+
+static inline bool stimuli_are_side_by_side(const Stimuli *stimuli) {
+    return stimuli->stereo == STEREO_SIDE_BY_SIDE || stimuli->stereo == STEREO_HALF_SIDE_BY_SIDE;
 }
 
 // Takes the scene's name for it too. -1 on an error.

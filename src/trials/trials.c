@@ -68,8 +68,8 @@ static cJSON *merge_options(const Export *export) {
 
 // Where the players put text, so that each eye has a copy.
 static const char *eye_layout(const Stimuli *stimuli) {
-    if (stimuli->separate_eyes || strstr(stimuli->stereo, "side_by_side")) return "side_by_side";
-    return strcmp(stimuli->stereo, "top_bottom") ? "shared" : "top_bottom";
+    if (stimuli->separate_eyes || stimuli_are_side_by_side(stimuli)) return "side_by_side";
+    return stimuli->stereo == STEREO_TOP_BOTTOM ? "top_bottom" : "shared";
 }
 
 static void describe_design(cJSON *design, const Plan *plan) {

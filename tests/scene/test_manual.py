@@ -76,6 +76,11 @@ def test_help_describes_every_setting(validator):
         assert schema["description"].split(" Unit: ")[0], f"{path} has no help"
 
 
+@pytest.mark.parametrize("key", ["factors", "exclude", "viewports"])
+def test_help_covers_the_keys_that_are_no_settings(key):
+    assert f'"{key}": ' in run("help", key).stdout
+
+
 @pytest.mark.parametrize("topic", ["camera", "Camera.FOV", "fov"])
 def test_help_gives_unit_range_and_default(topic):
     text = run("help", topic).stdout
