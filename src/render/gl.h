@@ -36,7 +36,7 @@
     X(DeleteVertexArrays, DELETEVERTEXARRAYS)                                                      \
     X(Disable, DISABLE)                                                                            \
     X(DrawArrays, DRAWARRAYS)                                                                      \
-    X(DrawElements, DRAWELEMENTS) \
+    X(DrawElements, DRAWELEMENTS)                                                                  \
     X(DrawArraysInstanced, DRAWARRAYSINSTANCED)                                                    \
     X(Enable, ENABLE)                                                                              \
     X(EnableVertexArrayAttrib, ENABLEVERTEXARRAYATTRIB)                                            \
@@ -57,6 +57,8 @@
     X(SamplerParameteri, SAMPLERPARAMETERI)                                                        \
     X(Scissor, SCISSOR)                                                                            \
     X(ShaderSource, SHADERSOURCE)                                                                  \
+    X(StencilFunc, STENCILFUNC)                                                                    \
+    X(StencilOp, STENCILOP)                                                                        \
     X(TextureBarrier, TEXTUREBARRIER)                                                              \
     X(TextureParameteri, TEXTUREPARAMETERI)                                                        \
     X(TextureStorage2D, TEXTURESTORAGE2D)                                                          \
@@ -67,7 +69,7 @@
     X(VertexArrayAttribBinding, VERTEXARRAYATTRIBBINDING)                                          \
     X(VertexArrayAttribFormat, VERTEXARRAYATTRIBFORMAT)                                            \
     X(VertexArrayBindingDivisor, VERTEXARRAYBINDINGDIVISOR)                                        \
-    X(VertexArrayElementBuffer, VERTEXARRAYELEMENTBUFFER) \
+    X(VertexArrayElementBuffer, VERTEXARRAYELEMENTBUFFER)                                          \
     X(VertexArrayVertexBuffer, VERTEXARRAYVERTEXBUFFER)                                            \
     X(Viewport, VIEWPORT)
 // clang-format on

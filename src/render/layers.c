@@ -35,8 +35,9 @@ static bool compile(Layers *layers, Sight sight, Error *error) {
     bool ok =
         (layers->face_programs[sight] = setup_program(setup, &setup->pool_lights, "solid_vertex",
                                                       "solid_face", defines, error)) &&
-        (setup->for_truth || (layers->shade_programs[sight] = setup_program(
-                                  setup, &setup->pool_lights, "relay", "solid", defines, error)));
+        (setup->for_truth ||
+         (layers->shade_programs[sight] =
+              setup_program(setup, &setup->pool_lights, "solid_relay", "solid", defines, error)));
     free(defines);
     return ok;
 }
@@ -78,7 +79,8 @@ void layers_destroy(Layers *layers) {
 
 static Layer create_layer(const Layers *layers) {
     Layer layer = {.target = target_create_as(GL_RGBA16F, layers->hard.width, layers->hard.height)};
-    gl.NamedFramebufferTexture(layer.target.framebuffer, GL_DEPTH_ATTACHMENT, layers->depth, 0);
+    gl.NamedFramebufferTexture(layer.target.framebuffer, GL_DEPTH_STENCIL_ATTACHMENT, layers->depth,
+                               0);
     damage_add(&layer.drawn, target_rect(&layer.target));
     return layer;
 }
@@ -88,7 +90,9 @@ static void fit(Layers *layers, const ViewBlock *view) {
     if (layers->hard.width == width && layers->hard.height == height) return;
     destroy_targets(layers);
     layers->hard = target_create_as(GL_RGBA16F, width, height);
-    layers->depth = texture_create(GL_DEPTH_COMPONENT32F, width, height, false);
+    layers->depth = texture_create(GL_DEPTH32F_STENCIL8, width, height, false);
+    gl.NamedFramebufferTexture(layers->hard.framebuffer, GL_DEPTH_STENCIL_ATTACHMENT, layers->depth,
+                               0);
     layers->above = create_layer(layers);
     if (layers->has[REFRACTED]) layers->below = create_layer(layers);
 }
@@ -121,6 +125,7 @@ static void draw_faces(const Layers *layers, Sight sight, const Rect *rects) {
         if (!is_seen(solid, sight) || (rects && rect_is_empty(rects[i]))) continue;
         gl.Uniform4fv(0, 4, solid->placement.col[0].raw);
         gl.Uniform1i(PROGRAM_OWN_UNIFORM, i);
+        gl.StencilFunc(GL_ALWAYS, i + 1, ~0u);
         model_draw(&solid->model);
     }
     gl.FrontFace(GL_CW);
@@ -179,12 +184,19 @@ static void draw_layer(Layers *layers, Layer *layer, Sight sight, const ViewBloc
         damage_add(&layer->drawn,
                    rects[i] = rect_intersection(pixels_of(solids, i, sight, view), part));
     clear(layers->hard.texture, GL_RGBA, (float[4]){0}, &layer->drawn);
-    clear(layers->depth, GL_DEPTH_COMPONENT, &(float){1}, &layer->drawn);
+    for (int i = 0; i < layer->drawn.count; i++) {
+        Rect rect = layer->drawn.rects[i];
+        gl.ClearTexSubImage(layers->depth, 0, rect.x, rect.y, 0, rect.width, rect.height, 1,
+                            GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV, (float[]){1, 0});
+    }
 
     target_bind(&layer->target, part);
     gl.Enable(GL_DEPTH_TEST);
+    gl.Enable(GL_STENCIL_TEST);
+    gl.StencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
     draw_faces(layers, sight, rects);
     gl.Disable(GL_DEPTH_TEST);
+    gl.StencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
 
     gl.BindTextureUnit(UNIT_FRAME, layer->target.texture);
     gl.BindTextureUnit(UNIT_DEPTH, layers->depth);
@@ -193,10 +205,12 @@ static void draw_layer(Layers *layers, Layer *layer, Sight sight, const ViewBloc
         if (rect_is_empty(rects[i])) continue;
         target_bind(&layers->hard, rects[i]);
         gl.Uniform1i(PROGRAM_OWN_UNIFORM, i);
+        gl.StencilFunc(GL_EQUAL, i + 1, ~0u);
         if (layers->is_checkered) set_checker(&solids->items[i].look);
         if (shades) choose_casters(solids, i, rects[i], shades);
         program_draw_everywhere();
     }
+    gl.Disable(GL_STENCIL_TEST);
 
     for (int i = 0; i < layer->drawn.count; i++)
         target_copy(&layers->hard, &layer->target, layer->drawn.rects[i]);

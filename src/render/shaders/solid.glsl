@@ -17,6 +17,8 @@ layout(location = 8) uniform int near_room_casters[2];
 #include "emerged"
 #include "underwater"
 
+layout(early_fragment_tests) in;
+flat in Solid own;
 out vec4 result;
 
 #if CHECKERED
@@ -24,24 +26,24 @@ layout(location = 5) uniform vec4 checker; // a colour, and squares in a metre; 
 
 // The squares are averaged over the pixel, within which the point moves by `across` and `down`.
 vec3 color_at(vec3 point, vec3 normal, vec3 across, vec3 down) {
-    mat3 axes = mat3(solids[index].planes);
-    vec3 place = (vec4(point, 1) * solids[index].planes) * checker.w;
+    mat3 axes = mat3(own.planes);
+    vec3 place = (vec4(point, 1) * own.planes) * checker.w;
     vec3 blur = (abs(across * axes) + abs(down * axes)) * checker.w + 1e-3;
     vec3 waves = 2. * (abs(fract((place - .5 * blur) / 2.) - .5) - abs(fract((place + .5 * blur) / 2.) - .5)) / blur;
     // A flat side may lie just where two layers of squares meet.
     waves = mix(waves, vec3(1), step(.999, abs(normal * axes)));
-    return mix(solids[index].color, checker.rgb, checker.w > 0. ? .5 - .5 * waves.x * waves.y * waves.z : 0.);
+    return mix(own.color, checker.rgb, checker.w > 0. ? .5 - .5 * waves.x * waves.y * waves.z : 0.);
 }
 #else
 vec3 color_at(vec3 point, vec3 normal, vec3 across, vec3 down) {
-    return solids[index].color;
+    return own.color;
 }
 #endif
 
 // As it arrives above the surface, with the haze that a still surface would add.
 vec3 sunken_light(vec3 color, vec3 point, vec3 normal, vec3 ray) {
     float depth = max(surface_at(point.xz).z - point.y, 0.);
-    float path = depth * length(vec3(ray.xz * squash(), ray.y)) / max(-ray.y, 1e-3);
+    float path = depth * length(vec3(ray.xz * squash_of(own), ray.y)) / max(-ray.y, 1e-3);
     vec3 light = vec3(0), lamplight = vec3(0);
     for (int i = 0; i < LAMP_COUNT; i++) {
         Incoming lamp = lamp_at(i, point);
@@ -56,14 +58,13 @@ vec3 sunken_light(vec3 color, vec3 point, vec3 normal, vec3 ray) {
 }
 
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
-    vec4 face = texelFetch(frame, pixel, 0);
-    if (face.w != float(index + 1)) discard;
-    vec3 ray = ray_through(gl_FragCoord.xy), normal = normalize(face.xyz + 1e-9);
-    float depth = near_plane / (1. - texelFetch(frame_depth, pixel, 0).x), size = depth * pixel_angle;
-    vec3 point = (eye + ray * depth) * vec3(1, 1. / squash(), 1);
+    compile_once();
+    vec2 pixel = gl_FragCoord.xy / vec2(view_width, view_height);
+    vec3 ray = ray_through(gl_FragCoord.xy), normal = normalize(unfiltered(frame, pixel).xyz + 1e-9);
+    float depth = near_plane / (1. - unfiltered(frame_depth, pixel).x), size = depth * pixel_angle;
+    vec3 point = (eye + ray * depth) * vec3(1, 1. / squash_of(own), 1);
     // How the point moves on its face from pixel to pixel.
-    vec3 seen_normal = normal * vec3(1, sign(squash()), 1);
+    vec3 seen_normal = normal * vec3(1, sign(squash_of(own)), 1);
     float closing = min(dot(seen_normal, ray), -.05);
     vec3 across = depth * (ray_right - ray * (dot(seen_normal, ray_right) / closing));
     vec3 down = depth * (ray_down - ray * (dot(seen_normal, ray_down) / closing));
@@ -78,11 +79,11 @@ void main() {
     result = vec4(color * diffuse_light(lit, normal), 1);
 #else
     // A flat face takes a highlight all over, which at full gloss would wash its colour out.
-    float curved = saturate(8. * solids[index].hollowness);
+    float curved = saturate(8. * own.hollowness);
     // On an outline a blended normal may graze the ray or face away, and would sparkle.
     vec3 sight = normalize(ray);
     normal = normalize(normal - sight * max(.3 * curved + dot(normal, sight), 0.));
-    vec3 light = plastic(color, .3 + .7 * curved, lit, normal, sight, curved * size / solids[index].radius);
+    vec3 light = plastic(color, .3 + .7 * curved, lit, normal, sight, curved * size / own.radius);
     result = vec4(min(light, 1.), 1) * above_liquid(point, across, down, size) * in_view(point, size);
 #endif
 #endif

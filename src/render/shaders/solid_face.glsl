@@ -1,4 +1,4 @@
-// A triangle of a box or a mesh leaves its normal, and which solid it is of, for solid.glsl.
+// A triangle of a box or a mesh leaves its normal for solid.glsl.
 #include "uniforms"
 #include "color"
 #include "shadows"
@@ -19,6 +19,6 @@ void main() {
     float emerged = point.y - surface_at(point.xz).z;
     if ((SIGHT == MIRRORED ? -emerged : emerged) * gl_FragCoord.w > 4. * pixel_angle) discard;
 #endif
-    result = vec4(facing, index + 1);
+    result = vec4(facing, 1);
 #endif
 }

@@ -22,7 +22,7 @@ layout(std140, binding = 6) uniform SolidsBlock {
 #ifdef SIGHT
 layout(location = 4) uniform int index; // of the one being drawn
 
-float squash() {
-    return SIGHT == DIRECT ? 1. : SIGHT == MIRRORED ? -1. : solids[index].squash;
+float squash_of(Solid solid) {
+    return SIGHT == DIRECT ? 1. : SIGHT == MIRRORED ? -1. : solid.squash;
 }
 #endif

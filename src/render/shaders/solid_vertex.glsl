@@ -10,5 +10,5 @@ void main() {
     mat4 to_pool = mat4(placement[0], placement[1], placement[2], placement[3]);
     point = (to_pool * position).xyz;
     facing = (to_pool * normal).xyz;
-    gl_Position = to_clip * vec4(point.x, point.y * squash(), point.z, 1);
+    gl_Position = to_clip * vec4(point.x, point.y * squash_of(solids[index]), point.z, 1);
 }
