@@ -60,7 +60,7 @@ static void create_ripples(FreeLiquid *liquid, const Detail *detail) {
         field.cells[i] =
             (int)glm_clamp(RIPPLE_TEXELS * field.size[i] / ripples_shortest(detail, field.size),
                            LEAST_RELIEF_CELLS, MOST_RIPPLE_SIDE);
-    liquid->ripples = surface_create(&field, SURFACE_WALLED, 1, detail);
+    liquid->ripples = surface_create(&field, 1, detail);
     liquid->calm = memory_alloc(field.cells[0] * field.cells[1], sizeof(float));
 }
 
@@ -150,7 +150,7 @@ void free_liquid_light(FreeLiquid *liquid) {
 
 void free_liquid_bind(const FreeLiquid *liquid) {
     if (liquid->stand_in) liquid_bind(liquid->stand_in);
-    if (liquid->ripples) gl.BindTextureUnit(UNIT_WAKE, surface_texture(liquid->ripples));
+    if (liquid->ripples) gl.BindTextureUnit(UNIT_RIPPLES, surface_texture(liquid->ripples));
 }
 
 static void send_plane(FreeLiquid *liquid, int unit, const float *values) {

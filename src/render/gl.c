@@ -1,5 +1,6 @@
 #include "render/gl.h"
 
+#include <math.h>
 #include <sys/param.h>
 
 _Thread_local GlFunctions gl;
@@ -13,9 +14,12 @@ bool gl_check(Error *error) {
     return code == GL_NO_ERROR || error_set(error, "the OpenGL driver reported error 0x%x", code);
 }
 
+static int mipmap_levels(int width, int height) {
+    return ilogb(MAX(width, height)) + 1;
+}
+
 GLuint texture_create(GLenum format, int width, int height, bool mipmapped) {
-    int levels = 1;
-    while (mipmapped && MAX(width, height) >> levels) levels++;
+    int levels = mipmapped ? mipmap_levels(width, height) : 1;
     GLuint texture;
     gl.CreateTextures(GL_TEXTURE_2D, 1, &texture);
     gl.TextureStorage2D(texture, levels, format, width, height);
@@ -23,6 +27,15 @@ GLuint texture_create(GLenum format, int width, int height, bool mipmapped) {
                          mipmapped ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
     gl.TextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     gl.TextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    return texture;
+}
+
+GLuint texture_create_layers(GLenum format, int width, int height, int count) {
+    int levels = mipmap_levels(width, height);
+    GLuint texture;
+    gl.CreateTextures(GL_TEXTURE_2D_ARRAY, 1, &texture);
+    gl.TextureStorage3D(texture, levels, format, width, height, count);
+    gl.TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     return texture;
 }
 

@@ -62,6 +62,8 @@
     X(TextureBarrier, TEXTUREBARRIER)                                                              \
     X(TextureParameteri, TEXTUREPARAMETERI)                                                        \
     X(TextureStorage2D, TEXTURESTORAGE2D)                                                          \
+    X(TextureStorage3D, TEXTURESTORAGE3D)                                                          \
+    X(TextureSubImage3D, TEXTURESUBIMAGE3D)                                                        \
     X(TextureSubImage2D, TEXTURESUBIMAGE2D)                                                        \
     X(Uniform1i, UNIFORM1I)                                                                        \
     X(Uniform4fv, UNIFORM4FV)                                                                      \
@@ -88,6 +90,9 @@ bool gl_check(Error *error);
 
 // Bilinear and clamped to its edges, with room for a full chain of mipmaps if asked.
 GLuint texture_create(GLenum format, int width, int height, bool mipmapped);
+
+// An array with mipmaps.
+GLuint texture_create_layers(GLenum format, int width, int height, int count);
 void texture_repeat(GLuint texture);
 void texture_fill(GLuint texture, Rect rect, GLenum channels, const float *value);
 

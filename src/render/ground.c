@@ -22,7 +22,7 @@ Ground *ground_create(const Snapshot *snapshot) {
         ground->heights[i] = bed ? bed[i] : (float)-snapshot->pool.depth;
         ground->top = MAX(ground->top, ground->heights[i]);
     }
-    ground->surface = surface_create(&ground->field, SURFACE_WALLED, 1, NULL);
+    ground->surface = surface_create(&ground->field, 1, NULL);
     surface_update(ground->surface, ground->heights, 0);
     return ground;
 }

@@ -12,20 +12,22 @@ static const float MAX_PIXELS_PER_TEXEL = 5; // beyond it, reflections show the 
 static const float TEXELS_PER_RIPPLE = 6;
 enum { MAX_OPEN_SIDE = 512 }; // open water has two textures, with mipmaps
 
-// Wide blocks never show a body above the liquid. The shore needs no light, and is the same program
+// Wide blocks never show a body above the liquid. Trimming needs no light, and is the same program
 // in every look.
 static bool compile(Liquid *liquid, bool clear, Error *error) {
     static const char *const shaders[PASS_COUNT] = {"liquid_calm", "liquid_calm", "liquid_shore",
-                                                    "liquid_rough"};
+                                                    "liquid_shore", "liquid_rough"};
     for (int pass = 0; pass < PASS_COUNT; pass++) {
         Setup setup = *liquid->setup;
-        bool is_bare = pass == PASS_WIDE && liquid->wide_is_bare;
-        if ((pass == PASS_WIDE && !clear) || is_bare || pass == PASS_SHORE) setup.body_count = 0;
-        const Lights *lights = pass == PASS_SHORE ? &(Lights){0} : &setup.pool_lights;
-        char *defines = memory_printf("%s%s#define BLOCK_WIDTH %d",
-                                      pass == PASS_SHORE ? "" : liquid->material.defines,
-                                      is_bare ? "#define FAR_FROM_WALLS\n" : "",
-                                      pass == PASS_WIDE ? WIDE_BLOCK : NARROW_BLOCK);
+        if (pass == PASS_BANK && !setup.ground) continue;
+        bool trims = pass == PASS_BANK || pass == PASS_SHORE;
+        bool is_bare = (pass == PASS_WIDE && liquid->wide_is_bare) || pass == PASS_BANK;
+        if ((pass == PASS_WIDE && !clear) || is_bare || trims) setup.body_count = 0;
+        const Lights *lights = trims ? &(Lights){0} : &setup.pool_lights;
+        char *defines =
+            memory_printf("%s%s#define BLOCK_WIDTH %d", trims ? "" : liquid->material.defines,
+                          is_bare ? "#define FAR_FROM_WALLS\n" : "",
+                          pass == PASS_WIDE ? WIDE_BLOCK : NARROW_BLOCK);
         liquid->programs[pass] =
             setup_program(&setup, lights, "relay", shaders[pass], defines, error);
         free(defines);
@@ -117,8 +119,7 @@ static void create_textures(Liquid *liquid) {
     if (liquid->setup->is_open)
         liquid->sea = sea_create(&liquid->field, liquid->refinement, detail);
     else
-        liquid->surface =
-            surface_create(&liquid->field, SURFACE_WALLED, liquid->refinement, detail);
+        liquid->surface = surface_create(&liquid->field, liquid->refinement, detail);
     liquid->block.texels_a_metre = (float)liquid->refinement / cell_size(&liquid->field);
     for (int axis = 0; axis < 2; axis++) {
         float count = (float)(liquid->refinement * liquid->field.cells[axis]);
@@ -129,9 +130,9 @@ static void create_textures(Liquid *liquid) {
 }
 
 static void add_extremes(LiquidBlock *block, const Surface *surface) {
-    block->lowest += surface_bounds(surface).min.y;
-    block->highest += surface_bounds(surface).max.y;
-    block->steepest += surface_steepest(surface);
+    block->lowest = fminf(block->lowest, surface_bounds(surface).min.y);
+    block->highest = fmaxf(block->highest, surface_bounds(surface).max.y);
+    block->steepest = fmaxf(block->steepest, surface_steepest(surface));
 }
 
 float liquid_update(Liquid *liquid, const Snapshot *snapshot) {
@@ -165,10 +166,9 @@ void liquid_light(Liquid *liquid) {
 
 void liquid_bind(const Liquid *liquid) {
     gl.BindBufferBase(GL_UNIFORM_BUFFER, BLOCK_LIQUID, liquid->buffer);
-    gl.BindTextureUnit(UNIT_SURFACE,
-                       surface_texture(liquid->sea ? sea_swell(liquid->sea) : liquid->surface));
-    if (liquid->sea) gl.BindTextureUnit(UNIT_WAKE, surface_texture(sea_wake(liquid->sea)));
+    if (liquid->sea) gl.BindTextureUnit(UNIT_SEA, sea_texture(liquid->sea));
     if (liquid->surface) {
+        gl.BindTextureUnit(UNIT_SURFACE, surface_texture(liquid->surface));
         gl.BindTextureUnit(UNIT_SLOPES, surface_slopes(liquid->surface));
         gl.BindTextureUnit(UNIT_NEAREST, surface_texture(liquid->surface));
     }

@@ -8,7 +8,8 @@
 #include "render/material.h"
 #include "render/sea.h"
 
-enum { PASS_WIDE, PASS_NARROW, PASS_SHORE, PASS_ROUGH, PASS_COUNT };
+// A bank is a shore that has no wall, and whose ground hides no liquid.
+enum { PASS_WIDE, PASS_NARROW, PASS_BANK, PASS_SHORE, PASS_ROUGH, PASS_COUNT };
 enum { WIDE_BLOCK = 4, NARROW_BLOCK = 2 };
 
 struct Liquid {
@@ -54,6 +55,13 @@ void liquid_use_pass(const Liquid *liquid, int pass, const Target *target, Rect 
 // end.
 bool liquid_next_rough(const Liquid *liquid, vec3s eye, int *tile, Box *flat);
 
+// Adds the tiles of a rectangle that blocks alone do not cover.
+void liquid_add_spared_tiles(const Liquid *liquid, const ViewBlock *view, Rect rect,
+                             Damage *spared);
+
 // For any pool but a plain rectangle. `sharp` gets narrow blocks.
 void liquid_draw_tiles(Liquid *liquid, const ViewBlock *view, const Target *target,
                        const Damage *sharp);
+
+// Steep waves alone.
+void liquid_draw_rough_tiles(const Liquid *liquid, const ViewBlock *view, const Target *target);

@@ -9,6 +9,7 @@
 
 static const float WIDE_PIXELS_PER_CELL = 2; // with fewer, wide blocks would miss short waves
 static const float MOST_TURN = 0.25f;        // radians, of a mirrored ray that may find a body
+static const float MOST_SLANT = 1.45f;       // from upright; a flatter one sees a body as a speck
 
 static Rect in_whole_blocks(Rect rect) {
     int x = rect.x / WIDE_BLOCK * WIDE_BLOCK, y = rect.y / BLOCK_HEIGHT * BLOCK_HEIGHT;
@@ -61,16 +62,13 @@ static void draw_ring(const ViewBlock *view, Box inner, Box outer) {
 bool liquid_next_rough(const Liquid *liquid, vec3s eye, int *tile, Box *flat) {
     const LiquidBlock *block = &liquid->block;
     const Surface *surface = liquid->sea ? sea_wake(liquid->sea) : liquid->surface;
-    vec3s shift = {{block->wake_center.x, 0, block->wake_center.y}};
     Box rough;
     do {
-        if (!surface_next_rough(surface, glms_vec3_sub(eye, shift), 8 * block->tolerance, tile,
+        if (!surface_next_rough(surface, eye, block->wake_center, 8 * block->tolerance, tile,
                                 &rough))
             return false;
     } while (liquid->coast && !coast_has(liquid->coast, rough, CELL_WET));
-    rough = (Box){glms_vec3_add(rough.min, shift), glms_vec3_add(rough.max, shift)};
-    *flat = box_union(behind(eye, rough, liquid->sea ? block->lowest : rough.min.y),
-                      behind(eye, rough, liquid->sea ? block->highest : rough.max.y));
+    *flat = box_union(behind(eye, rough, rough.min.y), behind(eye, rough, rough.max.y));
     return true;
 }
 
@@ -181,7 +179,8 @@ static Rect near_emerged(const Liquid *liquid, const ViewBlock *view, BodyReach 
     vec3s way = glms_vec3_sub(glms_vec3_center(image.min, image.max), view->eye);
     float angle = atan2f(hypotf(way.x, way.z), -way.y);
     float turned = angle + fminf(2 * block->steepest, MOST_TURN) + 4 * block->roughness + 0.03f;
-    if (turned > 1.45f) return all;
+    turned = fminf(turned, MOST_SLANT);
+    if (turned < angle + 0.1f * MOST_TURN) return all;
     float stray = (body.own.max.y - block->lowest) * (tanf(turned) - tanf(angle));
     body.shade.min.y = block->lowest;
     body.shade.max.y = block->highest;
@@ -233,13 +232,16 @@ static bool draw_rectangle(Liquid *liquid, const ViewBlock *view, const Target *
         draw_flat_blocks(liquid, &liquid->narrow, view, target, regions.reach, sharp.rects[i]);
     liquid_use_pass(liquid, PASS_SHORE, target, all);
     draw_ring(view, regions.open, regions.spill);
-
-    Box rough = box_around(GLMS_VEC3_ZERO, -INFINITY), part;
-    for (int tile = 0; liquid_next_rough(liquid, view->eye, &tile, &part);)
-        rough = box_union(rough, part);
-    liquid_use_pass(liquid, PASS_ROUGH, target, all);
-    draw_flat(view, rough);
+    liquid_draw_rough_tiles(liquid, view, target);
     return true;
+}
+
+Damage liquid_spares(const Liquid *liquid, const ViewBlock *view, const Damage *parts) {
+    if (!liquid->coast || !sees_from_above(liquid, view)) return *parts;
+    Damage spared = {0};
+    for (int i = 0; i < parts->count; i++)
+        liquid_add_spared_tiles(liquid, view, parts->rects[i], &spared);
+    return spared;
 }
 
 void liquid_draw(Liquid *liquid, const ViewBlock *view, const Target *stage, const Target *target,

@@ -5,6 +5,7 @@
 #include "render/program.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 static const float FAR_SWELL_PIXELS = 6; // from its deepest trough to its highest crest
@@ -62,10 +63,12 @@ static int passes_for(const Liquid *liquid, const ViewBlock *view, Rect tile) {
                                  (float)(i & 2 ? tile.y + tile.height + 2 : tile.y - 2));
         skyward += rays[i].y >= 0;
         flat += surface_is_rough_for(rays[i], steepest * steepest);
+        rays[i].y = fminf(rays[i].y, -1e-6f);
     }
-    if (skyward) return skyward == 4 ? 0 : 1 << PASS_ROUGH;
+    if (skyward == 4) return 0;
     Box met = enclosed(view->eye, rays, block->lowest, block->highest);
-    if (liquid->sea) return 1 << (flat && !is_far(liquid, view, met) ? PASS_ROUGH : PASS_WIDE);
+    if (liquid->sea && (!flat || is_far(liquid, view, met)))
+        return 1 << PASS_WIDE | (skyward > 0) << PASS_SHORE;
     if (flat) return 1 << PASS_ROUGH;
     Extremes near = surface_extremes(liquid->surface, met);
     met = enclosed(view->eye, rays, near.lowest, near.highest);
@@ -75,10 +78,23 @@ static int passes_for(const Liquid *liquid, const ViewBlock *view, Rect tile) {
     Box passed = enclosed(view->eye, rays, near.lowest, highest_solid(liquid));
     const Ground *ground = liquid->setup->ground;
     float rise = ground ? surface_extremes(ground->surface, passed).slope_squared : 0;
-    bool is_trimmed =
-        coast_has(liquid->coast, surface_is_rough_for(rays[0], rise) ? passed : met, CELL_SHORE) ||
-        coast_has(liquid->coast, passed, CELL_WALL);
-    return 1 << (is_sharp ? PASS_NARROW : PASS_WIDE) | is_trimmed << PASS_SHORE;
+    int blocks = 1 << (is_sharp ? PASS_NARROW : PASS_WIDE);
+    if (coast_has(liquid->coast, passed,
+                  surface_is_rough_for(rays[0], rise) ? CELL_SHORE : CELL_WALL))
+        return blocks | 1 << PASS_SHORE;
+    return blocks | coast_has(liquid->coast, met, CELL_SHORE) << PASS_BANK;
+}
+
+void liquid_add_spared_tiles(const Liquid *liquid, const ViewBlock *view, Rect rect,
+                             Damage *spared) {
+    for (int y = rect.y; y < rect.y + rect.height; y += TILE)
+        for (int x = rect.x; x < rect.x + rect.width; x += TILE) {
+            Rect tile = rect_intersection((Rect){x, y, TILE, TILE}, rect);
+            int passes = passes_for(liquid, view, tile);
+            // The pixel more joins it to its neighbours.
+            if (passes != 1 << PASS_WIDE && passes != 1 << PASS_NARROW)
+                damage_add(spared, rect_intersection(rect_grown(tile, 1), rect));
+        }
 }
 
 static Rect pixels_of(const Sorting *tiles, int column, int row, int count) {
@@ -97,18 +113,28 @@ static void replace(const Sorting *tiles, Rect rect, int replaced, int pass) {
         }
 }
 
-static Sorting sort_tiles(const Liquid *liquid, const ViewBlock *view, const Damage *sharp) {
+static Sorting lay_tiles(const Liquid *liquid, const ViewBlock *view) {
     Rect bounds = liquid_bounds(liquid, view);
+    if (rect_is_empty(bounds)) bounds = (Rect){0};
     Sorting tiles = {bounds, howmany(bounds.width, TILE), howmany(bounds.height, TILE), NULL};
     tiles.passes = memory_alloc(tiles.columns * tiles.rows, 1);
+    return tiles;
+}
+
+static void mark_rough(const Liquid *liquid, const ViewBlock *view, const Sorting *tiles) {
+    Box rough;
+    for (int tile = 0; liquid_next_rough(liquid, view->eye, &tile, &rough);)
+        replace(tiles, projection_bounds(view, rough), ~0, PASS_ROUGH);
+}
+
+static Sorting sort_tiles(const Liquid *liquid, const ViewBlock *view, const Damage *sharp) {
+    Sorting tiles = lay_tiles(liquid, view);
     for (int i = 0; i < tiles.columns * tiles.rows; i++)
         tiles.passes[i] = (uint8_t)passes_for(
             liquid, view, pixels_of(&tiles, i % tiles.columns, i / tiles.columns, 1));
     for (int i = 0; i < sharp->count; i++)
         replace(&tiles, sharp->rects[i], 1 << PASS_WIDE, PASS_NARROW);
-    Box rough;
-    for (int tile = 0; liquid_next_rough(liquid, view->eye, &tile, &rough);)
-        replace(&tiles, projection_bounds(view, rough), ~0, PASS_ROUGH);
+    mark_rough(liquid, view, &tiles);
     return tiles;
 }
 
@@ -135,17 +161,30 @@ static void draw_blocks(Liquid *liquid, const Sorting *tiles, int pass, const Ta
     for (int tile = 0; next_run(tiles, pass, &tile, &run);) blocks_put(blocks, target, run);
 }
 
+static void draw_pixels(const Liquid *liquid, const Sorting *tiles, int pass,
+                        const Target *target) {
+    Rect run;
+    for (int tile = 0; next_run(tiles, pass, &tile, &run);) {
+        liquid_use_pass(liquid, pass, target, run);
+        program_draw_everywhere();
+    }
+}
+
+void liquid_draw_rough_tiles(const Liquid *liquid, const ViewBlock *view, const Target *target) {
+    Sorting tiles = lay_tiles(liquid, view);
+    memset(tiles.passes, 1 << PASS_WIDE, (size_t)tiles.columns * tiles.rows);
+    mark_rough(liquid, view, &tiles);
+    draw_pixels(liquid, &tiles, PASS_ROUGH, target);
+    free(tiles.passes);
+}
+
 void liquid_draw_tiles(Liquid *liquid, const ViewBlock *view, const Target *target,
                        const Damage *sharp) {
     if (rect_is_empty(liquid_bounds(liquid, view))) return;
     Sorting tiles = sort_tiles(liquid, view, sharp);
     draw_blocks(liquid, &tiles, PASS_WIDE, target);
     draw_blocks(liquid, &tiles, PASS_NARROW, target);
-    Rect run;
-    for (int pass = PASS_SHORE; pass <= PASS_ROUGH; pass++)
-        for (int tile = 0; next_run(&tiles, pass, &tile, &run);) {
-            liquid_use_pass(liquid, pass, target, run);
-            program_draw_everywhere();
-        }
+    for (int pass = PASS_BANK; pass <= PASS_ROUGH; pass++)
+        draw_pixels(liquid, &tiles, pass, target);
     free(tiles.passes);
 }

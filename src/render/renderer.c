@@ -194,6 +194,8 @@ static void draw_shadows(Renderer *renderer, View *view) {
     copy_damage(&view->stage, &view->shaded, &view->shadows);
     view->shadows.count = 0;
     bodies_shade(renderer->bodies, &view->block, &view->shadows);
+    if (renderer->liquid)
+        view->shadows = liquid_spares(renderer->liquid, &view->block, &view->shadows);
     for (Rect *rect = view->shadows.rects; rect < view->shadows.rects + view->shadows.count;
          rect++) {
         *rect = rect_intersection(*rect, view->staged);

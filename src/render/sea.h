@@ -1,5 +1,5 @@
-// Open water as the shaders sample it: a swell that repeats for ever, and over it the wake, which
-// is what a grid that moves about adds to the swell.
+// Open water as the shaders sample it: a swell that repeats for ever, and the same with a wake,
+// which is what a grid that moves about adds to the swell.
 #pragma once
 
 #include "render/surface.h"
@@ -12,6 +12,9 @@ void sea_destroy(Sea *sea);
 
 void sea_update(Sea *sea, const Snapshot *snapshot);
 
-// Both lie about the origin. The wake belongs at field 0's centre.
+// Both repeat, but the wake holds only around field 0's centre.
 const Surface *sea_swell(const Sea *sea);
 const Surface *sea_wake(const Sea *sea);
+
+// The two as layers of an array, so that one look-up serves wherever it falls.
+GLuint sea_texture(const Sea *sea);

@@ -133,16 +133,16 @@ static char *define_solids(const Setup *setup, const Lights *lights, int count, 
 
 GLuint setup_program(const Setup *setup, const Lights *lights, const char *vertex,
                      const char *fragment, const char *defines, Error *error) {
-    const Walls *walls = setup->is_shaped ? &setup->walls : &(Walls){0};
+    const Walls *walls = setup->is_shaped ? &setup->walls : &(Walls){.listed = (char[]){""}};
     int solid_count = setup->body_count ? setup->solid_count : 0;
     char *solids = define_solids(setup, lights, solid_count, defines);
     char *shape =
         memory_printf("#define SHAPED %d\n#define GROUND %d\n#define OPEN %d\n#define MOVES %d\n"
                       "#define SEGMENTS %d\n#define CIRCLES %d\n#define OWN_SEGMENTS %d\n"
-                      "#define OWN_CIRCLES %d\n#define MAX_CIRCLES %d\n#define FREE %d\n%s",
+                      "#define OWN_CIRCLES %d\n#define MAX_CIRCLES %d\n#define FREE %d\n%s\n%s",
                       setup->is_shaped, setup->ground != NULL, setup->is_open, setup->moves,
                       walls->segments, walls->circles, walls->own_segments, walls->own_circles,
-                      MAX_CIRCLES, setup->has_free, solids);
+                      MAX_CIRCLES, setup->has_free, walls->listed, solids);
     char *all = memory_printf(
         "#define LAMP_COUNT %d\n#define SPOT_LAMPS %uu\n#define AREA_LAMPS %uu\n"
         "#define SKY %d\n#define ENVIRONMENT %d\n#define MAX_BODIES %d\n#define WET %d\n"

@@ -8,10 +8,10 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { MAX_LEVELS = 8, BORDER = SURFACE_BORDER };
+enum { MAX_LEVELS = 10, BORDER = SURFACE_BORDER };
 
-static const float STEEP =
-    0.7f; // as a share of the ray's own slope; at 1 a wave hides what is behind
+// As a share of the ray's own slope. At 1 a wave hides what is behind it.
+static const float STEEP = 0.7f;
 
 // Heights with a border, which is mirrored as reflecting walls imply unless they repeat.
 typedef struct {
@@ -22,7 +22,6 @@ typedef struct {
 } Grid;
 
 struct Surface {
-    SurfaceKind kind;
     vec2s half;
     int level_count;
     Grid levels[MAX_LEVELS]; // each twice as fine as the one before
@@ -31,7 +30,9 @@ struct Surface {
     float *texels, *rows[3];
     Ripples *ripples;
     int32_t *packed[2], *quads; // the slopes of even and odd rows, each after a spare
-    GLuint texture, slopes;
+    GLuint texture, slopes;     // or else:
+    GLuint layers;
+    int layer;
 };
 
 static Grid grid_create(int width, int height, bool repeats) {
@@ -74,11 +75,9 @@ static const Grid *finest(const Surface *surface) {
     return &surface->levels[surface->level_count - 1];
 }
 
-Surface *surface_create(const HeightField *field, SurfaceKind kind, int refinement,
-                        const Detail *detail) {
+static Surface *create(const HeightField *field, int refinement, const Detail *detail,
+                       bool repeats) {
     Surface *surface = memory_alloc(1, sizeof *surface);
-    bool repeats = kind == SURFACE_ENDLESS;
-    surface->kind = kind;
     surface->half = (vec2s){{field->size[0] / 2, field->size[1] / 2}};
     for (int scale = 1; scale <= refinement && surface->level_count < MAX_LEVELS; scale *= 2)
         surface->levels[surface->level_count++] =
@@ -89,15 +88,25 @@ Surface *surface_create(const HeightField *field, SurfaceKind kind, int refineme
     surface->tiles = memory_alloc(surface->columns * surface->bands, sizeof(Extremes));
     surface->texels = memory_alloc(grid->width * SURFACE_TILE + WIDE_MAX_LANES, 4 * sizeof(float));
     for (int i = 0; i < 3; i++) surface->rows[i] = memory_alloc(grid->stride, sizeof(float));
-    surface->texture =
-        texture_create(GL_RGBA32F, grid->width, grid->height, kind != SURFACE_WALLED);
     for (int i = 0; i < 2; i++) surface->packed[i] = memory_alloc(grid->stride, sizeof(int32_t));
-    if (kind == SURFACE_WALLED) {
-        surface->quads = memory_alloc(grid->width * SURFACE_TILE, 4 * sizeof(int32_t));
-        surface->slopes = texture_create(GL_RGBA32F, grid->width, grid->height, false);
-    }
-    if (repeats) texture_repeat(surface->texture);
     if (detail) surface->ripples = ripples_create(detail, field->size, grid->width, grid->height);
+    return surface;
+}
+
+Surface *surface_create(const HeightField *field, int refinement, const Detail *detail) {
+    Surface *surface = create(field, refinement, detail, false);
+    const Grid *grid = finest(surface);
+    surface->texture = texture_create(GL_RGBA32F, grid->width, grid->height, false);
+    surface->slopes = texture_create(GL_RGBA32F, grid->width, grid->height, false);
+    surface->quads = memory_alloc(grid->width * SURFACE_TILE, 4 * sizeof(int32_t));
+    return surface;
+}
+
+Surface *surface_create_endless(const HeightField *field, int refinement, const Detail *detail,
+                                GLuint layers, int layer) {
+    Surface *surface = create(field, refinement, detail, true);
+    surface->layers = layers;
+    surface->layer = layer;
     return surface;
 }
 
@@ -167,11 +176,15 @@ static void update_band(Surface *surface, int band) {
             join_rows(surface->packed[1 - z % 2], packed, grid->width,
                       surface->quads + 4 * z * grid->width);
     }
-    if (surface->quads)
+    if (grid->repeats) {
+        gl.TextureSubImage3D(surface->layers, 0, 0, top, surface->layer, grid->width, rows, 1,
+                             GL_RGBA, GL_FLOAT, surface->texels);
+    } else {
         gl.TextureSubImage2D(surface->slopes, 0, 0, top, grid->width, rows, GL_RGBA, GL_FLOAT,
                              surface->quads);
-    gl.TextureSubImage2D(surface->texture, 0, 0, top, grid->width, rows, GL_RGBA, GL_FLOAT,
-                         surface->texels);
+        gl.TextureSubImage2D(surface->texture, 0, 0, top, grid->width, rows, GL_RGBA, GL_FLOAT,
+                             surface->texels);
+    }
 
     for (int column = 0; column < surface->columns; column++) {
         Extremes tile = {0};
@@ -200,7 +213,6 @@ void surface_update(Surface *surface, const float *heights, double time) {
     }
     surface->all = (Extremes){0};
     for (int band = 0; band < surface->bands; band++) update_band(surface, band);
-    if (surface->kind != SURFACE_WALLED) gl.GenerateTextureMipmap(surface->texture);
 }
 
 GLuint surface_texture(const Surface *surface) {
@@ -257,12 +269,19 @@ bool surface_is_rough_for(vec3s ray, float slope_squared) {
     return slope_squared * (ray.x * ray.x + ray.z * ray.z) > STEEP * STEEP * ray.y * ray.y;
 }
 
-bool surface_next_rough(const Surface *surface, vec3s eye, float least_height, int *tile,
-                        Box *box) {
+bool surface_next_rough(const Surface *surface, vec3s eye, vec2s center, float least_height,
+                        int *tile, Box *box) {
     while (*tile < surface->columns * surface->bands) {
         const Extremes *span = &surface->tiles[(*tile)++];
         if (span->highest - span->lowest <= least_height) continue;
         *box = tile_bounds(surface, *tile - 1);
+        for (int axis = 0; axis < 2 && surface->levels->repeats; axis++) {
+            float period = 2 * surface->half.raw[axis],
+                  middle = (box->min.raw[2 * axis] + box->max.raw[2 * axis]) / 2;
+            float shift = period * roundf((center.raw[axis] - middle) / period);
+            box->min.raw[2 * axis] += shift;
+            box->max.raw[2 * axis] += shift;
+        }
         vec3s ray = glms_vec3_sub(glms_vec3_center(box->min, box->max), eye);
         if (surface_is_rough_for(ray, span->slope_squared)) return true;
     }

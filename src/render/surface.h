@@ -11,25 +11,20 @@ typedef struct {
     float lowest, highest;
 } Span;
 
-// The last two have mipmaps, as they may be seen from any distance.
-typedef enum {
-    SURFACE_WALLED,
-    SURFACE_PATCH,
-    SURFACE_ENDLESS, // repeats
-} SurfaceKind;
-
 // Interpolates the field to `refinement` texels a cell along each side, a power of two, and adds
 // the detail unless that is NULL.
-Surface *surface_create(const HeightField *field, SurfaceKind kind, int refinement,
-                        const Detail *detail);
+Surface *surface_create(const HeightField *field, int refinement, const Detail *detail);
+
+// The same for a field that repeats. It has no textures, but fills a layer of an array.
+Surface *surface_create_endless(const HeightField *field, int refinement, const Detail *detail,
+                                GLuint layers, int layer);
 void surface_destroy(Surface *surface);
 
 void surface_update(Surface *surface, const float *heights, double time);
 
 GLuint surface_texture(const Surface *surface);
 
-// Of a walled one. A texel has the packed slopes of itself and of its neighbours before it in x and
-// z.
+// Unless it is endless. A texel has its own packed slopes and those before it in x and z.
 GLuint surface_slopes(const Surface *surface);
 
 // All of the surface, and its steepest slope.
@@ -47,8 +42,10 @@ Extremes surface_extremes(const Surface *surface, Box box);
 bool surface_is_rough_for(vec3s ray, float slope_squared);
 
 // The next square of it, from `*tile` on, with a wave taller than `least_height` that is nearly as
-// steep as the rays from `eye`, which is above them all. False if none is left.
-bool surface_next_rough(const Surface *surface, vec3s eye, float least_height, int *tile, Box *box);
+// steep as the rays from `eye`, which is above them all. False if none is left. Of a square that
+// repeats, it is the copy nearest to `center`.
+bool surface_next_rough(const Surface *surface, vec3s eye, vec2s center, float least_height,
+                        int *tile, Box *box);
 
 // The heights within `distance` of the walls, and 0.
 Span surface_near_walls(const Surface *surface, float distance);

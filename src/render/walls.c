@@ -2,7 +2,10 @@
 
 #include "base/memory.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+
+enum { MAX_LISTED = 8 };
 
 static void add_contour(Walls *walls, WallsBlock *block, const Contour *contour,
                         bool holds_liquid) {
@@ -23,6 +26,28 @@ static void add_contour(Walls *walls, WallsBlock *block, const Contour *contour,
     }
 }
 
+// Sizes count in half lengths of the pool, so that a larger copy of it needs no new shaders.
+static char *list_walls(const Walls *walls, const WallsBlock *block, float unit) {
+    char *text;
+    size_t size;
+    FILE *list = memory_require(open_memstream(&text, &size));
+    if (walls->segments <= MAX_LISTED && walls->circles <= MAX_LISTED) {
+        fputs("#define LISTED_SEGMENTS ", list);
+        for (const SegmentBlock *wall = block->segments; wall < block->segments + walls->segments;
+             wall++)
+            fprintf(list, "SEGMENT(%g, %g, %g, %g, %g, %g) ", wall->start.x / unit,
+                    wall->start.y / unit, wall->tangent.x, wall->tangent.y, wall->length / unit,
+                    wall->ends_outline);
+        fputs("\n#define LISTED_CIRCLES ", list);
+        for (const CircleBlock *wall = block->circles; wall < block->circles + walls->circles;
+             wall++)
+            fprintf(list, "CIRCLE(%g, %g, %g) ", wall->center.x / unit, wall->center.y / unit,
+                    wall->radius / unit);
+    }
+    fclose(list);
+    return text;
+}
+
 Walls walls_create(const Pool *pool) {
     Walls walls = {0};
     WallsBlock *block = memory_alloc(1, sizeof *block);
@@ -34,12 +59,14 @@ Walls walls_create(const Pool *pool) {
         walls.own_circles = walls.circles;
     }
     buffer_fill(&walls.buffer, block, sizeof *block);
+    walls.listed = list_walls(&walls, block, (float)pool->size[0] / 2);
     free(block);
     return walls;
 }
 
 void walls_destroy(Walls *walls) {
     gl.DeleteBuffers(1, &walls->buffer);
+    free(walls->listed);
 }
 
 void walls_add_outside(MeshBuilder *builder, const Pool *pool, const LayoutBlock *layout) {

@@ -8,6 +8,7 @@ typedef struct {
     int segments, circles;
     int own_segments, own_circles; // the pool's, which come first
     GLuint buffer;
+    char *listed; // defines that spell them out, if they are few
 } Walls;
 
 Walls walls_create(const Pool *pool);

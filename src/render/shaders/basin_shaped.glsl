@@ -1,24 +1,63 @@
 // As basin.glsl, for a SHAPED pool. Its map of a lamp's light is of the floor alone, as if there were
 // no walls, and reaches a little past them.
 
-float floor_under(vec2 place) {
 #if GROUND
-    return ground_at(place).z;
-#else
-    return floor_y;
+// How much further a ray goes from a point, by the ground's slope and height under that point.
+float way_to_ground(vec3 point, vec3 direction, vec3 found) {
+    float fall = max(-direction.y, 1e-4);
+    return (point.y - found.z) / max(fall + dot(found.xy, direction.xz), .6 * fall);
+}
+
+float search_ground(vec3 point, vec3 direction, out vec3 last_found, out vec2 last_place) {
+    direction.y = min(direction.y, -1e-4);
+    float path = (ground_at(point.xz).z - point.y) / direction.y;
+    for (int step = 0; step < 2; step++) {
+        last_place = point.xz + direction.xz * path;
+        last_found = ground_at(last_place);
+        path += way_to_ground(point + direction * path, direction, last_found);
+    }
+    return max(path, 0.);
+}
 #endif
+
+#if GROUND && defined(IN_BLOCKS)
+// The rays of a block land so close together that they share the plane that touches the ground there.
+vec3 touching;
+vec2 touching_place;
+
+void aim_at_floor(vec3 point, vec3 direction) {
+    search_ground(point, direction, touching, touching_place);
+}
+
+float floor_under(vec2 place) {
+    return touching.z + dot(touching.xy, place - touching_place);
 }
 
 float floor_distance(vec3 point, vec3 direction) {
-    float fall = max(-direction.y, 1e-4), path = (point.y - floor_under(point.xz)) / fall;
-#if GROUND
-    for (int step = 0; step < 2; step++) {
-        vec3 found = ground_at(point.xz + direction.xz * path);
-        path += (point.y - fall * path - found.z) / max(fall + dot(found.xy, direction.xz), .6 * fall);
-    }
-#endif
-    return max(path, 0.);
+    // From near where it lands, since the step is cut short on ground that falls away steeply.
+    float path = (point.y - touching.z) / max(-direction.y, 1e-4);
+    point += direction * path;
+    return max(path + way_to_ground(point, direction, vec3(touching.xy, floor_under(point.xz))), 0.);
 }
+#elif GROUND
+float floor_under(vec2 place) {
+    return ground_at(place).z;
+}
+
+float floor_distance(vec3 point, vec3 direction) {
+    vec3 found;
+    vec2 place;
+    return search_ground(point, direction, found, place);
+}
+#else
+float floor_under(vec2 place) {
+    return floor_y;
+}
+
+float floor_distance(vec3 point, vec3 direction) {
+    return max((point.y - floor_y) / max(-direction.y, 1e-4), 0.);
+}
+#endif
 
 float wall_distance(vec3 point, vec3 direction) {
 #ifdef FAR_FROM_WALLS

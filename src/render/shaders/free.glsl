@@ -42,7 +42,7 @@ Sight sight_of(vec2 pixel, float nearness, float normal_bits) {
     vec3 ray = ray_through(pixel), point = eye + ray * (1. / nearness), normal = peeled_normal(normal_bits);
     float shrink = inversesqrt(dot(ray, ray));
 #if RIPPLES
-    normal.xz -= textureLod(wake, point.xz * surface_scale + .5, 0.).xy * saturate(normal.y);
+    normal.xz -= textureLod(ripples, point.xz * surface_scale + .5, 0.).xy * saturate(normal.y);
     normal = normalize(normal);
 #endif
     Facet facet = facet_facing(point.xz, vec3(-normal.xz, point.y), normal, ray * shrink);

@@ -1,6 +1,7 @@
 // Calm liquid, a block of BLOCK_WIDTH × 2 pixels at a time. The block shares what varies slowly: the
 // search for the surface, the light that arrives and the filter widths. Four facets carry the waves,
 // and each pixel looks up the sharp things, which are the pattern, the tiles and the mirror images.
+#define IN_BLOCKS
 #include "liquid"
 
 layout(location = 0) out uvec4 upper_row;
@@ -69,6 +70,8 @@ Facet facet_beside(vec3 middle, vec2 slope, vec2 offset, vec2 own_slope, vec3 ra
 
 void main() {
     vec3 ray = ray_through(BLOCK * gl_FragCoord.xy);
+    // Blocks reach over the horizon, to which they are trimmed later.
+    if (OPEN != 0) ray.y = min(ray.y, -.5 * pixel_angle);
     vec2 slope;
     float along = step_to_surface(ray, 2, slope);
     vec3 point = eye + ray * along;
@@ -78,17 +81,20 @@ void main() {
     vec2 right = APART * along * (ray_right.xz + ray.xz * (ray_right.y - dot(slope, ray_right.xz)) / rate);
     vec2 down = .5 * along * (ray_down.xz + ray.xz * (ray_down.y - dot(slope, ray_down.xz)) / rate);
     // Each look-up is a call, over which all else is put aside, so they come first.
-    mat4x2 offsets = mat4x2(-right - down, right - down, down - right, right + down), found;
-    for (int i = 0; i < 4; i++) found[i] = slope_at(point.xz + offsets[i]);
+    mat2 on_left = slopes_beside(point.xz - right, down), on_right = slopes_beside(point.xz + right, down);
     float shrink = inversesqrt(dot(ray, ray));
     vec3 unit = ray * shrink;
+#if CLEAR && GROUND
+    vec3 normal = normalize(vec3(-slope.x, 1, -slope.y));
+    aim_at_floor(point, REFRACTION != 0 ? refracted(unit, normal, max(-dot(unit, normal), 0.)) : unit);
+#endif
     vec3 turn_right = (ray_right - unit * dot(unit, ray_right)) * (APART * shrink);
     vec3 turn_down = (ray_down - unit * dot(unit, ray_down)) * (.5 * shrink);
 
-    Facet a = facet_beside(point, slope, offsets[0], found[0], unit - turn_right - turn_down);
-    Facet b = facet_beside(point, slope, offsets[1], found[1], unit + turn_right - turn_down);
-    Facet c = facet_beside(point, slope, offsets[2], found[2], unit - turn_right + turn_down);
-    Facet d = facet_beside(point, slope, offsets[3], found[3], unit + turn_right + turn_down);
+    Facet a = facet_beside(point, slope, -right - down, on_left[0], unit - turn_right - turn_down);
+    Facet b = facet_beside(point, slope, right - down, on_right[0], unit + turn_right - turn_down);
+    Facet c = facet_beside(point, slope, down - right, on_left[1], unit - turn_right + turn_down);
+    Facet d = facet_beside(point, slope, right + down, on_right[1], unit + turn_right + turn_down);
     Patch around = patch_at(point, normalize(b.mirrored + c.mirrored), normalize(b.through + c.through),
                             change(a, b, c, d, 2. * APART), change(a, c, b, d, 1.));
 

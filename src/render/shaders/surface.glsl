@@ -6,10 +6,12 @@ const int MAX_STEPS = 48;
 // The mipmap level that suits the ray in hand. Far waves would otherwise sparkle.
 float surface_level = 0.;
 
+// As `surface`, and both layers repeat. The second has the wake too, and holds only around that.
+layout(binding = 19) uniform sampler2DArray sea;
+
 vec3 surface_at(vec2 place) {
-    return textureLod(surface, place * surface_scale + .5, surface_level).xyz +
-           textureLod(wake, (place - wake_center) * surface_scale + .5, surface_level).xyz *
-               saturate(5. - 8. * max(abs(place.x - wake_center.x) * surface_scale.x, abs(place.y - wake_center.y) * surface_scale.y));
+    vec2 apart = abs(place - wake_center) * surface_scale;
+    return textureLod(sea, vec3(place * surface_scale + .5, max(apart.x, apart.y) < .5), surface_level).xyz;
 }
 
 void filter_surface_for(vec3 ray) {
@@ -19,8 +21,8 @@ void filter_surface_for(vec3 ray) {
 
 #define surface_near surface_at
 
-vec2 slope_at(vec2 place) {
-    return surface_at(place).xy;
+mat2 slopes_beside(vec2 place, vec2 offset) {
+    return mat2(surface_at(place - offset).xy, surface_at(place + offset).xy);
 }
 #else
 vec3 surface_at(vec2 place) {
@@ -40,13 +42,25 @@ vec3 surface_near(vec2 place) {
 
 const float SLOPE_UNIT = 1. / 16000.; // as in surface_rows.h
 
-vec2 slope_at(vec2 place) {
+// The slope at a place, and how it changes over a short offset.
+mat2 slope_at(vec2 place, vec2 offset) {
     vec2 texel = clamp((place * surface_scale + .5) * surface_size + .5, vec2(1), surface_size - .002);
-    vec2 whole = floor(texel), part = texel - whole;
+    vec2 whole = floor(texel), part = texel - whole, moved = offset * (surface_scale * surface_size);
     ivec4 corners = floatBitsToInt(unfiltered(slopes, (whole + .5) * (1. / surface_size)));
     vec4 along_x = vec4(corners << 16 >> 16), along_z = vec4(corners >> 16);
-    vec4 columns = mix(vec4(along_x.xy, along_z.xy), vec4(along_x.zw, along_z.zw), part.y);
-    return mix(columns.xz, columns.yw, part.x) * SLOPE_UNIT;
+    vec4 before = vec4(along_x.xy, along_z.xy), rise = vec4(along_x.zw, along_z.zw) - before, columns = before + rise * part.y;
+    vec2 across = columns.yw - columns.xz, down = rise.xz + (rise.yw - rise.xz) * part.x;
+    return mat2(columns.xz + across * part.x, across * moved.x + down * moved.y) * SLOPE_UNIT;
+}
+
+// The slopes either side of a place. Wide blocks are used where texels are large, and there one look-up does.
+mat2 slopes_beside(vec2 place, vec2 offset) {
+#if defined(BLOCK_WIDTH) && BLOCK_WIDTH > 2
+    mat2 found = slope_at(place, offset);
+    return mat2(found[0] - found[1], found[0] + found[1]);
+#else
+    return mat2(slope_at(place - offset, vec2(0))[0], slope_at(place + offset, vec2(0))[0]);
+#endif
 }
 #endif
 
@@ -118,6 +132,8 @@ vec2 liquid_coverage(vec3 ray, float along) {
     vec3 point = eye + ray * along;
 #if OPEN
     float share = eye.y > highest ? saturate(.5 - normalize(ray).y / pixel_angle) : float(along > 0.), side = 0.;
+#elif defined(FAR_FROM_WALLS)
+    float share = 1., side = 0.;
 #else
     vec2 across = dFdx(point.xz), down = dFdy(point.xz);
     float share = share_within(point.xz, across, down);

@@ -133,7 +133,7 @@ layout(binding = 5) uniform sampler2D stage; // sRGB codes: the frame without li
 layout(binding = 6) uniform sampler2D environment;
 layout(binding = 7) uniform sampler2D caustics; // a map of the basin for each lamp, one below another
 layout(binding = 8) uniform sampler2D ground;   // as `surface`
-layout(binding = 9) uniform sampler2D wake;     // what is added to `surface` in open water
+layout(binding = 9) uniform sampler2D ripples;  // as `surface`, for free liquid
 layout(binding = 13) uniform sampler2D slopes;  // of `surface`, four texels in one, as bits
 layout(binding = 14) uniform sampler2D nearest; // `surface` again
 

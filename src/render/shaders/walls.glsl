@@ -12,10 +12,18 @@ struct Circle {
     float radius;
 };
 
+// A few walls are written into the shader, which then finds them several times faster.
+#ifdef LISTED_SEGMENTS
+#define SEGMENT(a, b, c, d, size, ends) Segment(vec2(a, b) * pool_half.x, vec2(c, d), size * pool_half.x, ends),
+#define CIRCLE(a, b, size) Circle(vec2(a, b) * pool_half.x, size * pool_half.x),
+Segment segments[] = Segment[](LISTED_SEGMENTS Segment(vec2(0), vec2(0), 0, 0));
+Circle circles[] = Circle[](LISTED_CIRCLES Circle(vec2(0), 0));
+#else
 layout(std140, binding = 5) uniform WallsBlock {
     Circle circles[MAX_CIRCLES];
     Segment segments[SEGMENTS + 1];
 };
+#endif
 
 const float FAR = 1e9;
 
