@@ -9,11 +9,11 @@
 #include <sys/param.h>
 
 static const float FAR_SWELL_PIXELS = 6; // from its deepest trough to its highest crest
-enum { TILE = 32 };                      // pixels
+enum { TILE = 32, ROUGH_TILE = 16 };     // pixels
 
 typedef struct {
     Rect bounds;
-    int columns, rows;
+    int side, columns, rows;
     uint8_t *passes; // a bit for each
 } Sorting;
 
@@ -98,7 +98,7 @@ void liquid_add_spared_tiles(const Liquid *liquid, const ViewBlock *view, Rect r
 }
 
 static Rect pixels_of(const Sorting *tiles, int column, int row, int count) {
-    Rect run = {column * TILE, row * TILE, count * TILE, TILE};
+    Rect run = {column * tiles->side, row * tiles->side, count * tiles->side, tiles->side};
     return rect_intersection(rect_moved(run, tiles->bounds.x, tiles->bounds.y), tiles->bounds);
 }
 
@@ -106,17 +106,18 @@ static Rect pixels_of(const Sorting *tiles, int column, int row, int count) {
 static void replace(const Sorting *tiles, Rect rect, int replaced, int pass) {
     rect = rect_moved(rect_intersection(rect, tiles->bounds), -tiles->bounds.x, -tiles->bounds.y);
     if (rect_is_empty(rect)) return;
-    for (int row = rect.y / TILE; row * TILE < rect.y + rect.height; row++)
-        for (int column = rect.x / TILE; column * TILE < rect.x + rect.width; column++) {
+    for (int row = rect.y / tiles->side; row * tiles->side < rect.y + rect.height; row++)
+        for (int column = rect.x / tiles->side; column * tiles->side < rect.x + rect.width;
+             column++) {
             uint8_t *passes = &tiles->passes[row * tiles->columns + column];
             if (*passes & replaced) *passes = (uint8_t)((*passes & ~replaced) | 1 << pass);
         }
 }
 
-static Sorting lay_tiles(const Liquid *liquid, const ViewBlock *view) {
+static Sorting lay_tiles(const Liquid *liquid, const ViewBlock *view, int side) {
     Rect bounds = liquid_bounds(liquid, view);
     if (rect_is_empty(bounds)) bounds = (Rect){0};
-    Sorting tiles = {bounds, howmany(bounds.width, TILE), howmany(bounds.height, TILE), NULL};
+    Sorting tiles = {bounds, side, howmany(bounds.width, side), howmany(bounds.height, side), NULL};
     tiles.passes = memory_alloc(tiles.columns * tiles.rows, 1);
     return tiles;
 }
@@ -128,7 +129,7 @@ static void mark_rough(const Liquid *liquid, const ViewBlock *view, const Sortin
 }
 
 static Sorting sort_tiles(const Liquid *liquid, const ViewBlock *view, const Damage *sharp) {
-    Sorting tiles = lay_tiles(liquid, view);
+    Sorting tiles = lay_tiles(liquid, view, TILE);
     for (int i = 0; i < tiles.columns * tiles.rows; i++)
         tiles.passes[i] = (uint8_t)passes_for(
             liquid, view, pixels_of(&tiles, i % tiles.columns, i / tiles.columns, 1));
@@ -171,7 +172,7 @@ static void draw_pixels(const Liquid *liquid, const Sorting *tiles, int pass,
 }
 
 void liquid_draw_rough_tiles(const Liquid *liquid, const ViewBlock *view, const Target *target) {
-    Sorting tiles = lay_tiles(liquid, view);
+    Sorting tiles = lay_tiles(liquid, view, ROUGH_TILE);
     memset(tiles.passes, 1 << PASS_WIDE, (size_t)tiles.columns * tiles.rows);
     mark_rough(liquid, view, &tiles);
     draw_pixels(liquid, &tiles, PASS_ROUGH, target);
