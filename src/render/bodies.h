@@ -1,6 +1,7 @@
 // Draws the objects, and works out where their shadows can fall.
 #pragma once
 
+#include "render/crowd.h"
 #include "render/projection.h"
 #include "render/setup.h"
 
@@ -21,6 +22,13 @@ typedef struct {
 
 // Of the bodies that can be seen. Returns how many.
 int bodies_reach(const Bodies *bodies, BodyReach reaches[MAX_BODIES]);
+
+// The first leaves its rectangles for the caller to fill. The second is for what the eye sees
+// directly. The third is for a lamp's rays through the corners of a level grid over the surface.
+Crowd bodies_crowd(const Bodies *bodies);
+Crowd bodies_crowd_in_view(const Bodies *bodies, const ViewBlock *view);
+Crowd bodies_crowd_under_lamp(const Bodies *bodies, int lamp, Box surface, float steepest,
+                              const int cells[2]);
 
 // Lets any shader see the bodies, or else a world without them.
 void bodies_bind(const Bodies *bodies, bool present);

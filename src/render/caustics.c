@@ -95,12 +95,14 @@ void caustics_destroy(Caustics *caustics) {
     free(caustics);
 }
 
-static void trace(Caustics *caustics, int lamp) {
+static void trace(Caustics *caustics, int lamp, const Crowd *crowd) {
     Rect all = target_rect(&caustics->lattice);
-    target_bind(&caustics->lattice, all);
     gl.UseProgram(caustics->program);
     gl.Uniform1i(PROGRAM_OWN_UNIFORM, lamp);
-    program_draw_everywhere();
+    for (CrowdTile tile = {.within = all, .side = CROWD_TILE}; crowd_next(crowd, &tile);) {
+        target_bind(&caustics->lattice, tile.rect);
+        program_draw_everywhere();
+    }
     gl.PixelStorei(GL_PACK_ROW_LENGTH, 0);
     gl.ReadPixels(0, 0, all.width, all.height, GL_RGBA, GL_FLOAT, caustics->photons);
 }
@@ -150,10 +152,12 @@ static void smooth(Caustics *caustics, const Blur *blur) {
     }
 }
 
-void caustics_update(Caustics *caustics) {
+void caustics_update(Caustics *caustics, const Bodies *bodies, const Surface *surface) {
     const int *side = caustics->side;
     for (int lamp = 0; lamp < caustics->lamp_count; lamp++) {
-        trace(caustics, lamp);
+        Crowd crowd = bodies_crowd_under_lamp(bodies, lamp, surface_bounds(surface),
+                                              surface_steepest(surface), caustics->cells);
+        trace(caustics, lamp, &crowd);
         count(caustics);
         smooth(caustics, &caustics->blurs[lamp]);
         gl.TextureSubImage2D(caustics->maps, 0, 0, lamp * side[1], side[0], side[1], GL_RED,

@@ -2,7 +2,8 @@
 // through the surface, and this counts where they land, so that no light is made or lost.
 #pragma once
 
-#include "render/setup.h"
+#include "render/bodies.h"
+#include "render/surface.h"
 
 typedef struct Caustics Caustics;
 
@@ -13,7 +14,7 @@ Caustics *caustics_create(const Setup *setup, const Texture *texture, const char
 void caustics_destroy(Caustics *caustics);
 
 // With the layout, the liquid, the bodies and the pool's lights bound.
-void caustics_update(Caustics *caustics);
+void caustics_update(Caustics *caustics, const Bodies *bodies, const Surface *surface);
 
 void caustics_bind(const Caustics *caustics);
 

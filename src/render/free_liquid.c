@@ -144,8 +144,8 @@ void free_liquid_update(FreeLiquid *liquid, const Snapshot *snapshot) {
     liquid_update(liquid->stand_in, liquid->relief);
 }
 
-void free_liquid_light(FreeLiquid *liquid) {
-    if (liquid->stand_in) liquid_light(liquid->stand_in);
+void free_liquid_light(FreeLiquid *liquid, const Bodies *bodies) {
+    if (liquid->stand_in) liquid_light(liquid->stand_in, bodies);
 }
 
 void free_liquid_bind(const FreeLiquid *liquid) {

@@ -16,7 +16,7 @@ void free_liquid_destroy(FreeLiquid *liquid);
 void free_liquid_expect_path(FreeLiquid *liquid, const HeadPath *path, EyePlace eye);
 bool free_liquid_moves_by_itself(const FreeLiquid *liquid);
 void free_liquid_update(FreeLiquid *liquid, const Snapshot *snapshot);
-void free_liquid_light(FreeLiquid *liquid);
+void free_liquid_light(FreeLiquid *liquid, const Bodies *bodies);
 void free_liquid_bind(const FreeLiquid *liquid);
 
 // Draws what is opaque or lies on the floor, with everything bound that liquid_draw needs. From

@@ -157,24 +157,23 @@ static void set_checker(const BodyLook *look) {
     gl.Uniform4fv(PROGRAM_OWN_UNIFORM + 1, 1, checker.raw);
 }
 
-// Each caster is dear at every pixel. With none, the solid names itself, which casts nothing on it.
-static void choose_casters(const Solids *solids, int index, Rect rect, const Shade *shades) {
-    for (int kind = 0; kind < SHADOW_KINDS; kind++) {
-        uint64_t near = 0;
-        for (int i = 0; i < solids->count; i++)
-            if (i != index && solids->items[i].look.shadows >> kind & 1 &&
-                !rect_is_empty(rect_intersection(rect, shades[i].by_kind[kind])))
-                near |= 1ULL << i;
-        if (!near) near = 1ULL << index;
-        int location = PROGRAM_OWN_UNIFORM + (kind == SHADOW_LAMPS ? 2 : 4);
-        gl.Uniform1i(location, (GLint)(uint32_t)near);
-        gl.Uniform1i(location + 1, (GLint)(uint32_t)(near >> 32));
+// Each solid in turn, where the stencil has its number.
+static void shade_faces(const Layers *layers, const Crowd *crowd, const Rect *rects) {
+    const Solids *solids = layers->solids;
+    for (int i = 0; i < solids->count; i++) {
+        if (rect_is_empty(rects[i])) continue;
+        gl.Uniform1i(PROGRAM_OWN_UNIFORM, i);
+        gl.StencilFunc(GL_EQUAL, i + 1, ~0u);
+        if (layers->is_checkered) set_checker(&solids->items[i].look);
+        for (CrowdTile tile = {.within = rects[i], .side = CROWD_TILE}; crowd_next(crowd, &tile);) {
+            target_bind(&layers->hard, tile.rect);
+            program_draw_everywhere();
+        }
     }
 }
 
-// `shades` is for the direct sight.
-static void draw_layer(Layers *layers, Layer *layer, Sight sight, const ViewBlock *view, Rect part,
-                       const Shade *shades) {
+static void draw_layer(Layers *layers, const Crowd *crowd, Layer *layer, Sight sight,
+                       const ViewBlock *view, Rect part) {
     const Solids *solids = layers->solids;
     Rect rects[MAX_BODIES];
     clear(layer->target.texture, GL_RGBA, (float[4]){0}, &layer->drawn);
@@ -201,15 +200,7 @@ static void draw_layer(Layers *layers, Layer *layer, Sight sight, const ViewBloc
     gl.BindTextureUnit(UNIT_FRAME, layer->target.texture);
     gl.BindTextureUnit(UNIT_DEPTH, layers->depth);
     gl.UseProgram(layers->shade_programs[sight]);
-    for (int i = 0; i < solids->count; i++) {
-        if (rect_is_empty(rects[i])) continue;
-        target_bind(&layers->hard, rects[i]);
-        gl.Uniform1i(PROGRAM_OWN_UNIFORM, i);
-        gl.StencilFunc(GL_EQUAL, i + 1, ~0u);
-        if (layers->is_checkered) set_checker(&solids->items[i].look);
-        if (shades) choose_casters(solids, i, rects[i], shades);
-        program_draw_everywhere();
-    }
+    shade_faces(layers, crowd, rects);
     gl.Disable(GL_STENCIL_TEST);
 
     for (int i = 0; i < layer->drawn.count; i++)
@@ -221,18 +212,19 @@ static void draw_layer(Layers *layers, Layer *layer, Sight sight, const ViewBloc
 }
 
 void layers_prepare(Layers *layers, const ViewBlock *view) {
+    const Crowd whole = {0}; // images lie elsewhere than the bodies and their shadows
     fit(layers, view);
     if (layers->has[REFRACTED]) {
         solids_face(layers->solids, view->eye);
-        draw_layer(layers, &layers->below, REFRACTED, view, target_rect(&layers->hard), NULL);
+        draw_layer(layers, &whole, &layers->below, REFRACTED, view, target_rect(&layers->hard));
     }
-    draw_layer(layers, &layers->above, MIRRORED, view, target_rect(&layers->hard), NULL);
+    draw_layer(layers, &whole, &layers->above, MIRRORED, view, target_rect(&layers->hard));
     gl.BindTextureUnit(UNIT_MIRRORED, layers->above.target.texture);
     gl.BindTextureUnit(UNIT_REFRACTED, layers->below.target.texture);
 }
 
-Damage layers_draw(Layers *layers, const ViewBlock *view, const Target *target, Rect part,
-                   const Shade *shades) {
+Damage layers_draw(Layers *layers, const Crowd *crowd, const ViewBlock *view, const Target *target,
+                   Rect part) {
     if (layers->solids->setup->for_truth) {
         target_bind(target, part);
         draw_faces(layers, DIRECT, NULL);
@@ -241,8 +233,8 @@ Damage layers_draw(Layers *layers, const ViewBlock *view, const Target *target, 
     fit(layers, view);
     Layer *layer = &layers->above;
     // Edges are smoothed from their neighbours.
-    draw_layer(layers, layer, DIRECT, view,
-               rect_intersection(rect_grown(part, 1), target_rect(target)), shades);
+    draw_layer(layers, crowd, layer, DIRECT, view,
+               rect_intersection(rect_grown(part, 1), target_rect(target)));
     gl.BindTextureUnit(UNIT_MIRRORED, layer->target.texture);
     gl.BindTextureUnit(UNIT_FRAME, target->texture);
     gl.UseProgram(layers->over_program);

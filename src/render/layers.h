@@ -6,6 +6,7 @@
 // Every call needs the view, the bodies, any liquid and the pool's lights bound.
 #pragma once
 
+#include "render/crowd.h"
 #include "render/solids.h"
 
 typedef struct Layers Layers;
@@ -17,15 +18,10 @@ void layers_destroy(Layers *layers);
 // Draws and binds what the liquid shows.
 void layers_prepare(Layers *layers, const ViewBlock *view);
 
-// The pixels that a solid may darken, by hiding the lamps and by hiding the room.
-typedef struct {
-    Rect by_kind[SHADOW_KINDS];
-} Shade;
-
-// `shades` has one for each solid. Draws the direct sight over the target. Returns where the layer
-// and its depths, which stay bound, hold anything; ground truth needs neither.
-Damage layers_draw(Layers *layers, const ViewBlock *view, const Target *target, Rect part,
-                   const Shade *shades);
+// Draws the direct sight over the target. Returns where the layer and its depths, which stay bound,
+// hold anything; ground truth needs neither.
+Damage layers_draw(Layers *layers, const Crowd *crowd, const ViewBlock *view, const Target *target,
+                   Rect part);
 
 // For each sample of a view.
 enum { LAYERS_BYTES = 28 };

@@ -156,12 +156,12 @@ float liquid_update(Liquid *liquid, const Snapshot *snapshot) {
     return block->lowest;
 }
 
-void liquid_light(Liquid *liquid) {
+void liquid_light(Liquid *liquid, const Bodies *bodies) {
     if (!liquid->caustics) return;
     setup_bind(liquid->setup);
     lights_bind(&liquid->setup->pool_lights);
     liquid_bind(liquid);
-    caustics_update(liquid->caustics);
+    caustics_update(liquid->caustics, bodies, liquid->surface);
 }
 
 void liquid_bind(const Liquid *liquid) {

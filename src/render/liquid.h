@@ -33,7 +33,7 @@ bool liquid_moves_by_itself(const Liquid *liquid);
 float liquid_update(Liquid *liquid, const Snapshot *snapshot);
 
 // Sends the lamps' light through the updated surface, with the updated bodies bound.
-void liquid_light(Liquid *liquid);
+void liquid_light(Liquid *liquid, const Bodies *bodies);
 
 // Lets any shader find the surface.
 void liquid_bind(const Liquid *liquid);

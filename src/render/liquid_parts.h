@@ -26,6 +26,7 @@ struct Liquid {
     Material material;
     Caustics *caustics; // NULL unless lamps shine into a clear liquid
     LiquidBlock block;
+    Crowd crowd; // in the view being drawn
     Blocks wide, narrow;
     GLuint buffer, programs[PASS_COUNT];
 };
@@ -50,6 +51,9 @@ static inline float refraction_stray(const Liquid *liquid, Box box) {
 // These make a pass current, for part of the target. The first returns what blocks_bind does.
 Rect liquid_use_blocks(const Liquid *liquid, Blocks *blocks, const Target *target, Rect rect);
 void liquid_use_pass(const Liquid *liquid, int pass, const Target *target, Rect rect);
+
+// Runs a pass on every pixel of a part.
+void liquid_draw_pass(const Liquid *liquid, int pass, const Target *target, Rect rect);
 
 // The next part of the plane y = 0, from `*tile` on, that lies behind steep waves. False at the
 // end.

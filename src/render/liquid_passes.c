@@ -153,7 +153,11 @@ static void draw_flat_blocks(const Liquid *liquid, Blocks *blocks, const ViewBlo
                     view->height / (float)(BLOCK_HEIGHT * all.height)}};
     mat4s squeeze = {.raw = {{share.x}, {0, share.y}, {0, 0, 1}, {share.x - 1, share.y - 1, 0, 1}}};
     squeezed.to_clip = glms_mat4_mul(squeeze, view->to_clip);
-    draw_flat(&squeezed, flat);
+    for (CrowdTile tile = {.within = bounds, .side = CROWD_TILE};
+         crowd_next(&liquid->crowd, &tile);) {
+        liquid_use_blocks(liquid, blocks, target, tile.rect);
+        draw_flat(&squeezed, flat);
+    }
     blocks_collect(blocks, bounds);
     for (int y = bounds.y; y < bounds.y + bounds.height; y += BLOCK_HEIGHT) {
         Rect row = rect_intersection((Rect){bounds.x, y, bounds.width, BLOCK_HEIGHT}, bounds);
@@ -165,6 +169,14 @@ void liquid_use_pass(const Liquid *liquid, int pass, const Target *target, Rect 
     target_bind(target, rect);
     gl.BindTextureUnit(UNIT_FRAME, target->texture);
     gl.UseProgram(liquid->programs[pass]);
+}
+
+void liquid_draw_pass(const Liquid *liquid, int pass, const Target *target, Rect rect) {
+    for (CrowdTile tile = {.within = rect, .side = CROWD_TILE};
+         crowd_next(&liquid->crowd, &tile);) {
+        liquid_use_pass(liquid, pass, target, tile.rect);
+        program_draw_everywhere();
+    }
 }
 
 // The pixels that may show a body's shadows and mirror image. A steep wave far from it could mirror
@@ -215,6 +227,18 @@ static Damage find_sharp(const Liquid *liquid, const ViewBlock *view, const Bodi
     return sharp;
 }
 
+static Crowd find_crowd(const Liquid *liquid, const ViewBlock *view, const Bodies *bodies) {
+    Crowd crowd = bodies_crowd(bodies);
+    bool is_clear = liquid->setup->see_through;
+    crowd.is_large &= sees_from_above(liquid, view) && !(liquid->sea && is_clear);
+    BodyReach reaches[MAX_BODIES];
+    for (int i = crowd.is_large ? bodies_reach(bodies, reaches) : 0; i--;)
+        crowd.rects[i] =
+            rect_union(reaches[i].is_emerged ? near_emerged(liquid, view, reaches[i]) : (Rect){0},
+                       is_clear ? near_sunken(liquid, view, reaches[i].shade) : (Rect){0});
+    return crowd;
+}
+
 // `sharp` gets narrow blocks, and the rest wide ones.
 static bool draw_rectangle(Liquid *liquid, const ViewBlock *view, const Target *target,
                            Damage sharp) {
@@ -247,12 +271,12 @@ Damage liquid_spares(const Liquid *liquid, const ViewBlock *view, const Damage *
 void liquid_draw(Liquid *liquid, const ViewBlock *view, const Target *stage, const Target *target,
                  const Bodies *bodies) {
     Damage sharp = find_sharp(liquid, view, bodies);
+    liquid->crowd = find_crowd(liquid, view, bodies);
     gl.BindTextureUnit(UNIT_STAGE, stage->texture);
     bool is_high = sees_from_above(liquid, view);
     if (is_high && liquid->setup->is_shaped) {
         liquid_draw_tiles(liquid, view, target, &sharp);
     } else if (!is_high || !draw_rectangle(liquid, view, target, sharp)) {
-        liquid_use_pass(liquid, PASS_ROUGH, target, liquid_bounds(liquid, view));
-        program_draw_everywhere();
+        liquid_draw_pass(liquid, PASS_ROUGH, target, liquid_bounds(liquid, view));
     }
 }

@@ -154,8 +154,11 @@ static void draw_blocks(Liquid *liquid, const Sorting *tiles, int pass, const Ta
     Blocks *blocks = pass == PASS_WIDE ? &liquid->wide : &liquid->narrow;
     Rect drawn = {0}, run;
     for (int tile = 0; next_run(tiles, pass, &tile, &run);) {
-        liquid_use_blocks(liquid, blocks, target, run);
-        program_draw_everywhere();
+        for (CrowdTile part = {.within = run, .side = CROWD_TILE};
+             crowd_next(&liquid->crowd, &part);) {
+            liquid_use_blocks(liquid, blocks, target, part.rect);
+            program_draw_everywhere();
+        }
         drawn = rect_union(drawn, run);
     }
     blocks_collect(blocks, drawn);
@@ -165,10 +168,8 @@ static void draw_blocks(Liquid *liquid, const Sorting *tiles, int pass, const Ta
 static void draw_pixels(const Liquid *liquid, const Sorting *tiles, int pass,
                         const Target *target) {
     Rect run;
-    for (int tile = 0; next_run(tiles, pass, &tile, &run);) {
-        liquid_use_pass(liquid, pass, target, run);
-        program_draw_everywhere();
-    }
+    for (int tile = 0; next_run(tiles, pass, &tile, &run);)
+        liquid_draw_pass(liquid, pass, target, run);
 }
 
 void liquid_draw_rough_tiles(const Liquid *liquid, const ViewBlock *view, const Target *target) {

@@ -1,6 +1,9 @@
 #include "render/mesh.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
+
+enum { RUN_VERTICES = 3 * 16 };
 
 static vec3s placed(const MeshBuilder *builder, vec3s vector, float weight) {
     return glms_mat4_mulv3(builder->transform, vector, weight);
@@ -118,6 +121,11 @@ Mesh mesh_finish(MeshBuilder *builder) {
     if (builder->vertices.count)
         mesh.triangles = records_create(builder->vertices.items, builder->vertices.count,
                                         sizeof(MeshVertex), false);
+    for (int i = 0; i < builder->vertices.count; i++) {
+        Box point = box_around(glms_vec3(builder->vertices.items[i].position), 0);
+        if (i % RUN_VERTICES == 0) *GROW(mesh.runs) = point;
+        mesh.runs.items[i / RUN_VERTICES] = box_union(mesh.runs.items[i / RUN_VERTICES], point);
+    }
     free(builder->vertices.items);
     *builder = (MeshBuilder){0};
     return mesh;
@@ -125,5 +133,17 @@ Mesh mesh_finish(MeshBuilder *builder) {
 
 void mesh_destroy(Mesh *mesh) {
     records_destroy(&mesh->triangles);
+    free(mesh->runs.items);
     free(mesh->edges.items);
+}
+
+void mesh_draw(const Mesh *mesh, const ViewBlock *view, Rect part) {
+    gl.BindVertexArray(mesh->triangles.array);
+    for (int first = 0, end = 0; first < mesh->runs.count; first = ++end) {
+        while (end < mesh->runs.count && !rect_is_empty(rect_intersection(
+                                             projection_bounds(view, mesh->runs.items[end]), part)))
+            end++;
+        int count = MIN(end * RUN_VERTICES, mesh->triangles.count) - first * RUN_VERTICES;
+        if (count > 0) gl.DrawArrays(GL_TRIANGLES, first * RUN_VERTICES, count);
+    }
 }

@@ -4,6 +4,7 @@
 #include "render/contour.h"
 #include "render/gl.h"
 #include "render/growing.h"
+#include "render/projection.h"
 
 typedef struct {
     vec4s position, normal, color;
@@ -26,6 +27,7 @@ typedef struct {
 
 typedef struct {
     Records triangles;
+    GROWING(Box) runs; // each holds a few triangles in a row
     MeshEdges edges;
 } Mesh;
 
@@ -48,6 +50,9 @@ void mesh_add_prism(MeshBuilder *builder, Contour contour, float bottom, float t
 // Empties the builder.
 Mesh mesh_finish(MeshBuilder *builder);
 void mesh_destroy(Mesh *mesh);
+
+// With the program that is in use. It leaves out runs that miss these pixels.
+void mesh_draw(const Mesh *mesh, const ViewBlock *view, Rect part);
 
 // Whether an eye sees the edge as a crease or an outline.
 static inline bool mesh_edge_shows(const MeshEdge *edge, vec3s eye) {

@@ -159,8 +159,8 @@ void renderer_show(Renderer *renderer, const Snapshot *snapshot) {
     containers_update(renderer->containers, snapshot);
     bodies_update(renderer->bodies, snapshot, waterline);
     bodies_bind(renderer->bodies, true);
-    if (renderer->liquid) liquid_light(renderer->liquid);
-    if (renderer->free) free_liquid_light(renderer->free);
+    if (renderer->liquid) liquid_light(renderer->liquid, renderer->bodies);
+    if (renderer->free) free_liquid_light(renderer->free, renderer->bodies);
 }
 
 // Whether the head or the pool has moved. If so, the view follows, and `stale` is where its stage
@@ -190,6 +190,13 @@ static void copy_damage(const Target *from, const Target *to, const Damage *dama
     for (int i = 0; i < damage->count; i++) target_copy(from, to, damage->rects[i]);
 }
 
+static void draw_shaded_stage(Renderer *renderer, const View *view, const Target *target,
+                              Rect rect) {
+    Crowd crowd = bodies_crowd_in_view(renderer->bodies, &view->block);
+    for (CrowdTile tile = {.within = rect, .side = 2 * CROWD_TILE}; crowd_next(&crowd, &tile);)
+        stage_draw(renderer->stage, &view->block, target, tile.rect, &view->behind, false);
+}
+
 static void draw_shadows(Renderer *renderer, View *view) {
     copy_damage(&view->stage, &view->shaded, &view->shadows);
     view->shadows.count = 0;
@@ -199,7 +206,7 @@ static void draw_shadows(Renderer *renderer, View *view) {
     for (Rect *rect = view->shadows.rects; rect < view->shadows.rects + view->shadows.count;
          rect++) {
         *rect = rect_intersection(*rect, view->staged);
-        stage_draw(renderer->stage, &view->block, &view->shaded, *rect, &view->behind, false);
+        draw_shaded_stage(renderer, view, &view->shaded, *rect);
     }
 }
 
@@ -250,8 +257,7 @@ static Damage patch_instant(Renderer *renderer, View *view) {
     bodies_bind(renderer->bodies, true);
     for (int i = 0; i < changed.count; i++) {
         if (!bodies_hide_stage(renderer->bodies, &view->block, changed.rects[i]))
-            stage_draw(renderer->stage, &view->block, &view->frame, changed.rects[i], &view->behind,
-                       false);
+            draw_shaded_stage(renderer, view, &view->frame, changed.rects[i]);
         lights_bind(&renderer->setup.pool_lights);
         bodies_draw(renderer->bodies, &view->block, &view->frame, changed.rects[i]);
     }

@@ -116,6 +116,12 @@ int setup_lamp_count(const Setup *setup) {
     return setup->pool_lights.lamp_count + (is_shared ? 0 : setup->room_lights.lamp_count);
 }
 
+const LampBlock *setup_lamp(const Setup *setup, int index) {
+    int of_pool = setup->pool_lights.lamp_count;
+    return index < of_pool ? &setup->pool_lights.block.lamps[index]
+                           : &setup->room_lights.block.lamps[index - of_pool];
+}
+
 // As shaders/solids.glsl reads them.
 static char *define_solids(const Setup *setup, const Lights *lights, int count, const char *rest) {
     if (!count) return memory_printf("#define SOLIDS 0\n%s", rest);

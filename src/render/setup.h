@@ -40,6 +40,7 @@ ViewBlock setup_view(const Setup *setup, ViewBlock view);
 
 // The pool's lamps, and the room's if it has its own.
 int setup_lamp_count(const Setup *setup);
+const LampBlock *setup_lamp(const Setup *setup, int index);
 
 // program_get with the defines that shaders/uniforms.glsl lists, and then `defines`.
 GLuint setup_program(const Setup *setup, const Lights *lights, const char *vertex,

@@ -118,9 +118,7 @@ static float stretch_through_surface(vec3s above, vec3s place, float index) {
 // The rows are the pool's lamps, any of the room's own, and the pool's from under the surface.
 static Caster caster_in_row(const Solids *solids, const Solid *solid, int row, float level) {
     const Setup *setup = solids->setup;
-    int lamp = row % solids->lamp_count, of_pool = setup->pool_lights.lamp_count;
-    vec3s position = lamp < of_pool ? setup->pool_lights.block.lamps[lamp].position
-                                    : setup->room_lights.block.lamps[lamp - of_pool].position;
+    vec3s position = setup_lamp(setup, row % solids->lamp_count)->position;
     Caster caster = {&solid->model, solid->placement,
                      glms_mat4_mulv3(setup->layout.room_to_pool, position, 1), level,
                      row >= solids->lamp_count};

@@ -186,10 +186,10 @@ static Target scratch_for(Stage *stage, const Target *target) {
     return (Target){stage->hard.texture, stage->hard.framebuffer, target->width, target->height};
 }
 
-// The same picture, for what stands in the room.
-static ViewBlock room_view(const Stage *stage, const ViewBlock *view) {
+// The same picture, in the frame that a part stands in.
+static ViewBlock view_for(const Stage *stage, int part, const ViewBlock *view) {
     ViewBlock room = *view;
-    if (!stage->setup->moves) return room;
+    if (!stage->setup->moves || part < PART_BRICK) return room;
     mat4s to_pool = stage->setup->layout.room_to_pool;
     room.to_clip = glms_mat4_mul(view->to_clip, to_pool);
     room.eye = glms_mat4_mulv3(glms_mat4_inv(to_pool), view->eye, 1);
@@ -206,7 +206,7 @@ Rect stage_bounds(const Stage *stage, const ViewBlock *view) {
     Rect bounds = projection_bounds(view, walls);
     if (!stage->parts[PART_SHEET].program && !stage->parts[PART_BRICK].program) return bounds;
     Box table = {{{-sheet.x, 1.002f * floor, -sheet.y}}, {{sheet.x, pegs, sheet.y}}};
-    ViewBlock room = room_view(stage, view);
+    ViewBlock room = view_for(stage, PART_SHEET, view);
     return rect_union(bounds, projection_bounds(&room, table));
 }
 
@@ -215,14 +215,14 @@ void stage_bind(const Stage *stage) {
     gl.BindTextureUnit(UNIT_SHEET, stage->sheet);
 }
 
-void stage_draw_faces(const Stage *stage, bool bare) {
+void stage_draw_faces(const Stage *stage, const ViewBlock *view, Rect rect, bool bare) {
     gl.Enable(GL_CULL_FACE);
     for (const Part *part = stage->parts; part < stage->parts + PART_COUNT; part++) {
         if (!part->mesh.triangles.count) continue;
         lights_bind(part->lights);
         gl.UseProgram(bare ? part->bare_program : part->program);
-        gl.BindVertexArray(part->mesh.triangles.array);
-        gl.DrawArrays(GL_TRIANGLES, 0, part->mesh.triangles.count);
+        ViewBlock own = view_for(stage, (int)(part - stage->parts), view);
+        mesh_draw(&part->mesh, &own, rect);
     }
     gl.Disable(GL_CULL_FACE);
 }
@@ -243,13 +243,12 @@ static void draw_behind(const Stage *stage, Rect rect, const Behind *behind) {
 }
 
 static void draw_edges(Stage *stage, const ViewBlock *view, Rect rect) {
-    ViewBlock room = room_view(stage, view);
     for (int index = 0; index < PART_COUNT; index++) {
-        const ViewBlock *own = index >= PART_BRICK ? &room : view;
+        ViewBlock own = view_for(stage, index, view);
         const MeshEdges *all = &stage->parts[index].mesh.edges;
         for (int i = 0; i < all->count; i++)
-            if (mesh_edge_shows(&all->items[i], own->eye))
-                edges_add(&stage->edges, own, rect, all->items[i].from, all->items[i].to);
+            if (mesh_edge_shows(&all->items[i], own.eye))
+                edges_add(&stage->edges, &own, rect, all->items[i].from, all->items[i].to);
     }
     edges_draw(&stage->edges, &stage->hard, stage->depth);
 }
@@ -261,7 +260,7 @@ void stage_draw(Stage *stage, const ViewBlock *view, const Target *target, Rect 
     target_bind(&hard, with_neighbours);
     draw_behind(stage, with_neighbours, behind);
     gl.Enable(GL_DEPTH_TEST);
-    stage_draw_faces(stage, bare);
+    stage_draw_faces(stage, view, with_neighbours, bare);
     gl.Disable(GL_DEPTH_TEST);
     target_copy(&hard, target, rect);
     target_bind(target, rect);

@@ -32,5 +32,5 @@ Rect stage_bounds(const Stage *stage, const ViewBlock *view);
 void stage_draw(Stage *stage, const ViewBlock *view, const Target *target, Rect rect,
                 const Behind *behind, bool bare);
 
-// The solids alone, with hard edges, into whatever is bound.
-void stage_draw_faces(const Stage *stage, bool bare);
+// The solids alone, with hard edges, into whatever is bound; `rect` holds its scissor.
+void stage_draw_faces(const Stage *stage, const ViewBlock *view, Rect rect, bool bare);

@@ -228,7 +228,7 @@ static void draw_sight(Truth *truth, Sight *sight, const ViewBlock *view) {
     texture_fill(truth->depth, part, GL_DEPTH_COMPONENT, &(float){1});
     target_bind(target, part);
     gl.Enable(GL_DEPTH_TEST);
-    stage_draw_faces(truth->stage, false);
+    stage_draw_faces(truth->stage, view, part, false);
     lights_bind(&truth->setup.pool_lights);
     if (truth->liquid) draw_liquid(truth, sight);
     containers_draw_truth(truth->containers, view, target);

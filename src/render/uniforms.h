@@ -130,12 +130,17 @@ typedef struct {
 } SphereBlock;
 
 typedef struct {
-    int count, unused[3];
+    int count, unused;
+    uint64_t solids;
     SphereBlock spheres[MAX_BODIES];
 } BodiesBlock;
 
 static inline vec3s vec3_from(const double *values) {
     return (vec3s){{(float)values[0], (float)values[1], (float)values[2]}};
+}
+
+static inline vec3s vec3_of(const float *values) {
+    return (vec3s){{values[0], values[1], values[2]}};
 }
 
 // The level unit vector to the right of a direction; +x for one that is straight up or down.

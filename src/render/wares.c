@@ -5,10 +5,6 @@
 
 static const float PIPE_WALL = 0.3f, NOZZLE_LENGTH = 5; // in radii of its mouth
 
-static vec3s vec3_of(const float values[3]) {
-    return (vec3s){{values[0], values[1], values[2]}};
-}
-
 static Band straight_band(const double low[2], const double high[2]) {
     double flare = (high[0] - low[0]) / (high[1] - low[1]), at_zero = low[0] - flare * low[1];
     return (Band){(float)squared(at_zero), (float)(2 * at_zero * flare), (float)squared(flare),

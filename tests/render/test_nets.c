@@ -221,7 +221,7 @@ static void a_drop_before_a_ball_peels_into_two_layers(void **state) {
     assert_near(1 / far->exit.nearness[3], 0.5 + BALL_RADIUS, SPACING / 2);
     assert_near(1 / near->square.entry.nearness[3], drop - radius, 1e-5);
     assert_near(1 / near->exit.nearness[3], drop + radius, 1e-5);
-    assert_near(peel_normal(&view, near->square.entry.normals[3]).z, 1, 1e-4);
+    assert_near(peel_normal(near->square.entry.normals[3]).z, 1, 1e-4);
     for (int i = 0; i < 2; i++) peel_destroy(&peels[i]);
 }
 

@@ -1,7 +1,7 @@
 // What stands between a point and a lamp, the room or the eye. Edges are soft over `spread`, the
 // angular radius of the source, so the same functions give penumbras and smooth outlines.
 
-const float OCCLUSION_RADII = 4.; // as in bodies.c
+const float OCCLUSION_RADII = 4.; // as in bodies_reach.c
 
 // From 0 where x is -1 to 1 where it is 1.
 float soft_step(float x) {

@@ -2,12 +2,6 @@
 #if SIGHT == 1
 #define TOO_FAINT_FOR_SOLIDS // to shade each other in a mirror image
 #endif
-#if SIGHT == 0
-#define CHOOSES_CASTERS
-// The solids whose shadows may reach these pixels, as the halves of a set that is never empty.
-layout(location = 6) uniform int near_lamp_casters[2];
-layout(location = 8) uniform int near_room_casters[2];
-#endif
 #define RELAYED
 #include "uniforms"
 #include "color"

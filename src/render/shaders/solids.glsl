@@ -28,18 +28,19 @@ int take_solid(inout uvec2 set) {
 }
 
 // Runs a statement for each `solid` of a set that is known when the shader is compiled.
+#if FEW_SOLIDS
 #define EACH_SOLID(set, statement) { \
     uvec2 rest = set; \
     for (int left = bitCount(set.x) + bitCount(set.y); left > 0; left--) { int solid = take_solid(rest); statement; } }
-
-// Likewise, but perhaps only for those that are near. A few are quicker unrolled than chosen.
-#if defined(CHOOSES_CASTERS) && SOLIDS > 3
-#define EACH_CASTER(set, near, statement) if (set != uvec2(0)) { \
-    uvec2 rest = uvec2(near[0], near[1]); \
-    do { int solid = take_solid(rest); statement; } while (rest != uvec2(0)); }
 #else
-#define EACH_CASTER(set, near, statement) EACH_SOLID(set, statement)
+// Among many it takes only those that are bound, or else the set's first: llvmpipe runs any loop once.
+#define EACH_SOLID(set, statement) if (set != uvec2(0)) { \
+    uvec2 rest = set & bound_solids; \
+    rest = rest != uvec2(0) ? rest : set & -set & uvec2(~0u, set.x == 0u ? ~0u : 0u); \
+    do { int solid = take_solid(rest); statement; } while (rest != uvec2(0)); }
 #endif
+
+const uvec2 ALL_SOLIDS = uvec2(~0u >> max(32 - SOLIDS, 0), SOLIDS > 32 ? ~0u >> min(64 - SOLIDS, 31) : 0u);
 
 // The way from a point to the nearest of a box that shares a solid's middle and axes.
 vec3 way_to_box(Solid solid, vec3 half_size, vec3 point) {
@@ -53,7 +54,7 @@ float room_past_solid(Solid solid, vec3 point, vec3 normal) {
 
 float room_past_solids(vec3 point, vec3 normal, int skipped) {
     float open = 1.;
-    EACH_CASTER(ROOM_CASTERS, near_room_casters, open *= max(float(solid == skipped), room_past_solid(solids[solid], point, normal)))
+    EACH_SOLID(ROOM_CASTERS, open *= max(float(solid == skipped), room_past_solid(solids[solid], point, normal)))
     return open;
 }
 
@@ -79,8 +80,7 @@ float past_solid(int lamp, int solid, vec3 point, vec3 toward, float distance, f
 // The share of a lamp, whose unit direction and distance are given, that their emerged parts leave.
 float past_solids(int lamp, vec3 point, vec3 toward, float distance, float spread, float softness, int skipped) {
     float open = 1.;
-    EACH_CASTER(LAMP_CASTERS, near_lamp_casters,
-                open *= max(float(solid == skipped), past_solid(lamp, solid, point, toward, distance, spread, softness)))
+    EACH_SOLID(LAMP_CASTERS, open *= max(float(solid == skipped), past_solid(lamp, solid, point, toward, distance, spread, softness)))
     return open;
 }
 
@@ -119,7 +119,7 @@ void meet_solid(inout Meeting first, Solid solid, vec3 point, vec3 direction, fl
 
 Meeting meet_solids(vec3 point, vec3 direction, float margin) {
     Meeting first = Meeting(1e9, 1.);
-    for (int i = 0; i < SOLIDS; i++) meet_solid(first, solids[i], point, direction, margin);
+    EACH_SOLID(ALL_SOLIDS, meet_solid(first, solids[solid], point, direction, margin))
     first.path = first.path < 1e9 ? first.path : -1.;
     return first;
 }

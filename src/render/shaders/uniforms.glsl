@@ -100,11 +100,13 @@ struct Sphere {
 
 layout(std140, binding = 4) uniform BodiesBlock {
     int sphere_count;
+    uvec2 bound_solids;         // a bit for each that counts
     Sphere spheres[MAX_BODIES]; // past the count, specks far away
 };
 
 // A loop of fixed length is unrolled, and reads its uniforms several times faster.
 #define SPHERES (BODIES <= 4 ? BODIES : sphere_count)
+#define FEW_SOLIDS (SOLIDS <= 3)
 #endif
 
 #ifdef RELAYED
