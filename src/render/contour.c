@@ -9,7 +9,7 @@ Contour contour_rectangle(vec2s half) {
 }
 
 Contour contour_round(vec2s center, float radius, int sides) {
-    Contour contour = {.count = sides, .is_round = true, .center = center};
+    Contour contour = {.count = sides, .radius = radius, .center = center};
     for (int i = 0; i < sides; i++) {
         float angle = 2 * GLM_PIf * (float)i / (float)sides;
         contour.corners[i] =
@@ -43,6 +43,7 @@ static Contour contour_of(const Outline *outline, const double size[2], const do
 }
 
 Contour contour_of_pool(const Pool *pool, int index) {
+    if (index < 0 && pool_is_open(pool)) return (Contour){0};
     if (index < 0) return contour_of(&pool->outline, pool->size, (const double[2]){0});
     const Obstacle *obstacle = &pool->obstacles[index];
     return contour_of(&obstacle->outline, obstacle->size, obstacle->at);
@@ -55,6 +56,7 @@ static vec2s outward_of(const Contour *contour, int side) {
 
 Contour contour_widened(const Contour *contour, float width) {
     Contour wide = *contour;
+    if (wide.radius > 0) wide.radius += width;
     for (int i = 0; i < contour->count; i++) {
         vec2s sum = glms_vec2_add(outward_of(contour, i - 1), outward_of(contour, i));
         float length = fmaxf(glms_vec2_norm(sum), 1e-6f);

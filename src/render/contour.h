@@ -10,7 +10,7 @@ enum { CONTOUR_MOST_CORNERS = 160 };
 // The corners run from +x towards +z, which is clockwise from above.
 typedef struct {
     int count;
-    bool is_round;
+    float radius; // 0 unless it is round
     vec2s center, corners[CONTOUR_MOST_CORNERS];
 } Contour;
 
@@ -19,7 +19,7 @@ Contour contour_rectangle(vec2s half);
 
 Contour contour_round(vec2s center, float radius, int sides);
 
-// The pool's own for an index of -1, and otherwise an obstacle's.
+// The pool's own for an index of -1, and otherwise an obstacle's. Open water's has no corners.
 Contour contour_of_pool(const Pool *pool, int index);
 
 // With each side moved out by `width`.

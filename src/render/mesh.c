@@ -104,7 +104,7 @@ static void add_round_side(MeshBuilder *builder, const Contour *contour, int ind
 
 void mesh_add_walls(MeshBuilder *builder, const Contour *contour, float from, float to) {
     for (int i = 0; i < contour->count; i++) {
-        if (contour->is_round)
+        if (contour->radius > 0)
             add_round_side(builder, contour, i, from, to);
         else
             mesh_add_face(builder, side_of(contour, i, from, to).corners, 4);

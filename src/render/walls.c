@@ -9,9 +9,8 @@ enum { MAX_LISTED = 8 };
 
 static void add_contour(Walls *walls, WallsBlock *block, const Contour *contour,
                         bool holds_liquid) {
-    if (contour->is_round) {
-        block->circles[walls->circles++] =
-            (CircleBlock){contour->center, contour->corners[0].y - contour->center.y, 0};
+    if (contour->radius > 0) {
+        block->circles[walls->circles++] = (CircleBlock){contour->center, contour->radius, 0};
         return;
     }
     for (int i = 0; i < contour->count; i++) {

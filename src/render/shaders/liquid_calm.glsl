@@ -34,8 +34,9 @@ uint pixel_code(Facet facet, Patch around, mat2 pixel, vec2 offset) {
         around.lit.lamps[i].toward.xz -= pixel * (1. / around.lit.lamps[i].distance) * offset;
 #if CLEAR
     // Caustics are too sharp to share outright, so they follow the gradient between blocks.
-    vec3 light = around.depths.floor_light;
-    around.depths.floor_light += mat2x3(dFdxFine(light), dFdyFine(light)) * (offset / BLOCK);
+    // Unbounded, it would leave dark specks beside a thin bright line.
+    vec3 light = around.depths.floor_light, most = .6 * light;
+    around.depths.floor_light += mat2x3(clamp(dFdxFine(light), -most, most), clamp(dFdyFine(light), -most, most)) * (offset / BLOCK);
 #endif
 #if SOLIDS && !SUNKEN
     // So does the way to a mirrored solid, unless the next block meets none.
