@@ -95,8 +95,7 @@ bool atomic_file_sync(AtomicFile *file, Error *error) {
     return ok || error_from_errno(error, "write", file->path);
 }
 
-// Takes a folder away in one step, to a name that the sweep knows. Discard `old` whatever the
-// result.
+// Moves a folder in one step to a name that the sweep knows. Discard `old` whatever the result.
 static bool set_aside(const char *path, AtomicFile *old, Error *error) {
     return atomic_folder_open(old, path, error) &&
            (rename(path, old->temporary) == 0 || error_from_errno(error, "remove", path));
@@ -163,6 +162,18 @@ bool atomic_file_write(const char *path, const void *bytes, size_t size, Error *
     if (!atomic_file_open(&file, path, error)) return false;
     fwrite(bytes, 1, size, file.stream);
     return atomic_file_commit(&file, error);
+}
+
+// NFS has no O_TMPFILE.
+int nameless_file_open(const char *folder) {
+    char *path = memory_printf("%s/", folder);
+    AtomicFile file;
+    int descriptor = atomic_file_open(&file, path, &(Error){0})
+                         ? fcntl(file.descriptor, F_DUPFD_CLOEXEC, 0)
+                         : -1;
+    atomic_file_discard(&file);
+    free(path);
+    return descriptor;
 }
 
 static void sweep_one(const char *path) {

@@ -17,8 +17,7 @@ typedef struct {
 // After a failure there is nothing to discard.
 bool atomic_file_open(AtomicFile *file, const char *path, Error *error);
 
-// Write its files under `temporary`. Committing replaces a folder at `path`, with all that it
-// holds.
+// Write its files under `temporary`. Committing replaces a folder at `path` and all in it.
 bool atomic_folder_open(AtomicFile *folder, const char *path, Error *error);
 
 // Reports any failed write to the stream, and waits for the disk. Committing does this too.
@@ -35,6 +34,9 @@ bool atomic_file_write(const char *path, const void *bytes, size_t size, Error *
 
 // Removes a file or a folder, if there is one, so that no part of it is left under its name.
 bool atomic_file_remove(const char *path, Error *error);
+
+// The descriptor of a file in the folder that is gone once it is closed, or -1.
+int nameless_file_open(const char *folder);
 
 // Removes the temporaries that killed runs left in a folder.
 void atomic_file_sweep(const char *folder);

@@ -10,11 +10,17 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/param.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
-// Stored hashes are chained over pieces of this size, so it must never change.
-enum { DIGEST_PIECE = 1 << 16 };
+void digest_add(Digest *digest, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size; done += DIGEST_PIECE)
+        digest->hash =
+            hash_bytes(digest->hash, (const char *)bytes + done, MIN(size - done, DIGEST_PIECE));
+    digest->bytes += size;
+}
 
 void file_describe(Error *error, const char *action, const char *path) {
     error_describe(error, "", "cannot %s %s: %s", action, path, strerror(errno));
@@ -28,6 +34,11 @@ bool file_exists(const char *path) {
 bool file_is_regular(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool file_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 static FILE *open_regular(const char *path, size_t *size, Error *error) {
@@ -67,27 +78,20 @@ char *file_read(const char *path, size_t limit, size_t *size, Error *error) {
     return text;
 }
 
+size_t byte_order_mark_length(const char *text) {
+    static const char mark[] = "\xef\xbb\xbf";
+    return strncmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+}
+
 bool file_digest(const char *path, Digest *digest, Error *error) {
     size_t length;
     FILE *stream = open_regular(path, &length, error);
     if (!stream) return false;
     char piece[DIGEST_PIECE];
-    while ((length = fread(piece, 1, sizeof piece, stream)) > 0) {
-        digest->hash = hash_bytes(digest->hash, piece, length);
-        digest->bytes += length;
-    }
+    while ((length = fread(piece, 1, sizeof piece, stream)) > 0) digest_add(digest, piece, length);
     bool ok = !ferror(stream) || error_from_errno(error, "read", path);
     fclose(stream);
     return ok;
-}
-
-static bool make_one_folder(const char *path, Error *error) {
-    if (mkdir(path, 0777) == 0) return true;
-    int reason = errno;
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) return true;
-    errno = reason;
-    return error_from_errno(error, "make the folder", path);
 }
 
 char *file_path_from(const char *folder, const char *path) {
@@ -108,6 +112,14 @@ char *file_path_from(const char *folder, const char *path) {
     return way;
 }
 
+static bool make_one_folder(const char *path, Error *error) {
+    if (mkdir(path, 0777) == 0) return true;
+    int reason = errno;
+    if (file_is_folder(path)) return true;
+    errno = reason;
+    return error_from_errno(error, "make the folder", path);
+}
+
 bool folder_make(const char *path, Error *error) {
     char *parent = memory_printf("%s", path);
     bool ok = true;
@@ -118,6 +130,11 @@ bool folder_make(const char *path, Error *error) {
     }
     free(parent);
     return ok && make_one_folder(path, error);
+}
+
+double folder_free_bytes(const char *path) {
+    struct statvfs disk;
+    return statvfs(path, &disk) == 0 ? (double)disk.f_bavail * (double)disk.f_frsize : 0;
 }
 
 int folder_lock(const char *path) {

@@ -6,6 +6,8 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/param.h>
+#include <unistd.h>
 
 typedef struct {
     void (*work)(void *shared);
@@ -15,6 +17,12 @@ typedef struct {
 int threads_available(void) {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+int threads_fitting(size_t bytes_each) {
+    size_t spare = (size_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2;
+    size_t cores = threads_available(), fitting = spare / MAX(bytes_each, 1);
+    return (int)MAX(1, MIN(cores, fitting));
 }
 
 static void *make_call(void *argument) {

@@ -2,8 +2,13 @@
 
 #include "base/error.h"
 
+#include <stddef.h>
+
 // The cores that this process may run on.
 int threads_available(void);
+
+// One for each core, as far as they fit in half of the memory, and at least 1.
+int threads_fitting(size_t bytes_each);
 
 // Calls `work` on up to `count` threads, the caller's among them, and waits for them all. The
 // system may grant fewer, so the calls must share the work among themselves.

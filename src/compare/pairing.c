@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/names.h"
-#include "media/clip_reader.h"
+#include "media/clip_file.h"
 #include "scene/json.h"
 
 #include <stdlib.h>
@@ -17,11 +17,6 @@ typedef struct {
     bool alone;
     char *named_clip; // the path, if it named a clip, which may have any ending
 } Collection;
-
-static bool is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
 
 // Takes the path, and gives it back if something is there.
 static char *if_present(char *path) {
@@ -72,11 +67,11 @@ static bool collect_folder(Collection *collection, const char *path, Error *erro
 
 static bool collect_one(Collection *collection, const char *path, ItemKind kind, Error *error) {
     // Only the real path has a name for "." or "..".
-    char *folder = is_folder(path) ? realpath(path, NULL) : memory_printf("%s", path);
+    char *folder = file_is_folder(path) ? realpath(path, NULL) : memory_printf("%s", path);
     if (!folder) return error_from_errno(error, "read", path);
     char *slash = strrchr(folder, '/'), *name = memory_printf("%s", slash ? slash + 1 : folder);
     char *dot = strrchr(name, '.');
-    if (dot && !is_folder(path)) *dot = '\0';
+    if (dot && !file_is_folder(path)) *dot = '\0';
     collection->folder =
         slash ? memory_printf("%.*s", (int)(slash - folder), folder) : memory_printf(".");
     collection->alone = true;

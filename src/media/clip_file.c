@@ -1,6 +1,7 @@
 #include "media/clip_file.h"
 
 #include "base/memory.h"
+#include "base/names.h"
 #include "media/mp4.h"
 #include "media/png.h"
 
@@ -119,13 +120,22 @@ bool clip_is_ours(const char *path, Format format) {
     return ours;
 }
 
-bool clip_is_frame_name(const char *name) {
+static bool is_frame_name(const char *name) {
     size_t digits = strspn(name, "0123456789");
     return digits >= FRAME_DIGITS && strcmp(name + digits, ".png") == 0;
 }
 
+int clip_count_frame_files(const char *path) {
+    Names files = {0};
+    names_add_folder(&files, path, &(Error){0});
+    int count = 0;
+    for (int i = 0; i < files.count; i++) count += is_frame_name(files.items[i]);
+    names_release(&files);
+    return count;
+}
+
 static bool belongs_in_clip(const char *name) {
-    return clip_is_frame_name(name) || strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
+    return is_frame_name(name) || strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
 }
 
 char *clip_stray_file(const char *path) {

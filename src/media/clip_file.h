@@ -17,7 +17,9 @@ const char *clip_ending(Format format);
 
 // A frame's file in a clip that is a folder. Free the result.
 char *clip_frame_path(const char *folder, int frame);
-bool clip_is_frame_name(const char *name);
+
+// The files in a folder that are named like frames.
+int clip_count_frame_files(const char *path);
 
 // Writes a temporary beside `path`.
 ClipWriter *clip_writer_open(const char *path, const Encoding *encoding, const FrameShape *shape,

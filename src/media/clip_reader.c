@@ -8,12 +8,11 @@
 #include "media/ffmpeg.h"
 #include "media/image.h"
 
-#include <dirent.h>
 #include <libavutil/pixdesc.h>
 #include <libavutil/stereo3d.h>
 #include <libavutil/video_enc_params.h>
 #include <libswscale/swscale.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 struct ClipReader {
     char *path;
@@ -28,16 +27,6 @@ struct ClipReader {
     ClipFrame frame;
     Picture picture;
 };
-
-int clip_count_frame_files(const char *path) {
-    DIR *listing = opendir(path);
-    if (!listing) return 0;
-    int count = 0;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        count += clip_is_frame_name(entry->d_name);
-    closedir(listing);
-    return count;
-}
 
 static bool read_png_packet(ClipReader *reader, const char *path, Error *error) {
     static const char start[] = "\x89PNG\r\n\x1a\n", end[] = "IEND\xae\x42\x60\x82";
@@ -160,9 +149,8 @@ ClipReader *clip_reader_open(const char *path, Error *error) {
     reader->info.first_untimely = -1;
     reader->packet = memory_require(ffmpeg.av_packet_alloc());
     reader->decoded = memory_require(av_frame_alloc());
-    struct stat status;
-    bool ok = stat(path, &status) == 0 || error_from_errno(error, "read", path);
-    if (ok && (S_ISDIR(status.st_mode) ? scan_folder : scan_mp4)(reader, error)) return reader;
+    bool ok = access(path, F_OK) == 0 || error_from_errno(error, "read", path);
+    if (ok && (file_is_folder(path) ? scan_folder : scan_mp4)(reader, error)) return reader;
     clip_reader_close(reader);
     return NULL;
 }

@@ -27,9 +27,6 @@ typedef struct {
     ClipTags tags; // only key frames tell their packing
 } ClipFrame;
 
-// The files in a folder that are named like frames.
-int clip_count_frame_files(const char *path);
-
 // Reads the whole clip once without decoding it, and fails if it is foreign or cut short.
 ClipReader *clip_reader_open(const char *path, Error *error);
 void clip_reader_close(ClipReader *reader);

@@ -44,7 +44,7 @@ bool csv_table_read(const char *path, CsvTable *table, Error *error) {
     char *at = table->text;
     if (!at) return false;
     if (strlen(at) != size) return error_set(error, "%s is not UTF-8 text; save it so", path);
-    if (!strncmp(at, "\xef\xbb\xbf", 3)) at += 3;
+    at += byte_order_mark_length(at);
     const char *separator = strpbrk(at, ",;\t"), *row[MAX_COLUMNS];
     char parting = *(separator ? separator : ",");
     for (int line = 1, capacity = 0; *at; line++) {

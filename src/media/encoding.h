@@ -14,8 +14,7 @@ typedef struct {
     Measuring measuring;
 } Encoding;
 
-// A clip's frames, in pixels. The eyes tile the frame: side by side, one above the other, or one
-// alone.
+// A clip's frames, in pixels. The eyes tile the frame: side by side, stacked, or one alone.
 typedef struct {
     int size[2], eye_size[2];
     int fps;

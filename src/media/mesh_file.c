@@ -148,11 +148,9 @@ static Shell *decode(const Assimp *assimp, Content *content, Error *error) {
 
 // Assimp would skip the line that a byte order mark begins, and so shift every vertex.
 static bool check_text(Content *content, bool is_obj, Error *error) {
-    static const char mark[] = "\xef\xbb\xbf";
     if (is_obj && strlen(content->bytes) + 1 < content->size)
         return error_set(error, "is not UTF-8 text; save it as that");
-    if (strncmp(content->bytes, mark, strlen(mark)) == 0)
-        memset(content->bytes, is_obj ? '\n' : ' ', strlen(mark));
+    memset(content->bytes, is_obj ? '\n' : ' ', byte_order_mark_length(content->bytes));
     return true;
 }
 

@@ -2,7 +2,6 @@
 // dictionary padded with spaces, then the values.
 #include "media/npy.h"
 
-#include "base/files.h"
 #include "base/memory.h"
 
 #include <assert.h>
@@ -18,19 +17,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "values are written as they lie");
-
-#define SIGNATURE "\x93NUMPY"
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "values are read and written as they lie");
 
 enum {
-    SIGNATURE_SIZE = sizeof SIGNATURE - 1,
+    SIGNATURE_SIZE = sizeof NPY_SIGNATURE - 1,
     HEADER_LIMIT = 10000, // as in numpy.load
-    WRITER_BUFFER = 1 << 16,
 };
 
 const char *const npy_type_names[] = {"float32", "float64", "bool", "uint8"};
-static const char *const type_codes[] = {"f4", "f8", "b1", "u1"};
-static const size_t type_sizes[] = {4, 8, 1, 1};
+const char *const npy_type_codes[] = {"f4", "f8", "b1", "u1"};
+const size_t npy_type_sizes[] = {4, 8, 1, 1};
 
 size_t npy_count(const NpyLayout *layout, int axis) {
     size_t count = 1;
@@ -74,7 +71,7 @@ static bool parse_type(NpyReader *reader, const char *value, Error *error) {
     reader->big_endian = code[0] == '>';
     for (int type = 0; type < NPY_UINT8; type++) { // which is only written
         reader->layout.type = type;
-        if (strchr("<>|=", code[0]) && strcmp(code + 1, type_codes[type]) == 0) return true;
+        if (strchr("<>|=", code[0]) && strcmp(code + 1, npy_type_codes[type]) == 0) return true;
     }
     return error_set(error, "has dtype '%s', not float32 or float64; save array.astype('float32')",
                      code);
@@ -82,7 +79,7 @@ static bool parse_type(NpyReader *reader, const char *value, Error *error) {
 
 static bool parse_shape(NpyLayout *layout, const char *value) {
     if (*value++ != '(') return false;
-    size_t bytes = type_sizes[layout->type];
+    size_t bytes = npy_type_sizes[layout->type];
     for (value += strspn(value, " "); *value != ')'; value += strspn(value, "L, ")) {
         if (!isdigit((unsigned char)*value) || layout->rank == NPY_MAX_RANK) return false;
         char *end;
@@ -112,7 +109,7 @@ static bool read_header(NpyReader *reader, size_t file_size, Error *error) {
     if (!read_exactly(reader, start, MIN(file_size, sizeof start), 0, error)) return false;
     if (memcmp(start, "PK\3\4", 4) == 0)
         return error_set(error, "is a .npz archive; write one array with numpy.save");
-    if (memcmp(start, SIGNATURE, MIN(file_size, (size_t)SIGNATURE_SIZE)) != 0)
+    if (memcmp(start, NPY_SIGNATURE, MIN(file_size, (size_t)SIGNATURE_SIZE)) != 0)
         return error_set(error, "is not a .npy file; write it with numpy.save");
     if (file_size < sizeof start)
         return error_set(error, "is truncated: it ends at byte %zu", file_size);
@@ -136,7 +133,7 @@ static bool check_file(NpyReader *reader, Error *error) {
     if (!S_ISREG(status.st_mode)) return error_set(error, "is not a file");
     if (!read_header(reader, status.st_size, error)) return false;
     const NpyLayout *layout = &reader->layout;
-    size_t needed = npy_count(layout, 0) * type_sizes[layout->type];
+    size_t needed = npy_count(layout, 0) * npy_type_sizes[layout->type];
     size_t present = status.st_size - reader->data_offset;
     if (present == needed) return true;
     return error_set(error, "%s: shape %s takes %zu bytes, and it has %zu",
@@ -182,7 +179,7 @@ static float convert(const NpyReader *reader, const uint8_t *bytes) {
 
 static bool read_values(const NpyReader *reader, size_t first, size_t count, float *values,
                         Error *error) {
-    size_t size = type_sizes[reader->layout.type], offset = reader->data_offset + first * size;
+    size_t size = npy_type_sizes[reader->layout.type], offset = reader->data_offset + first * size;
     if (reader->layout.type == NPY_FLOAT32 && !reader->big_endian)
         return read_exactly(reader, values, count * size, offset, error);
     uint8_t bytes[1 << 12] = {0};
@@ -199,71 +196,4 @@ bool npy_read(const NpyReader *reader, size_t first, size_t count, float *values
     if (read_values(reader, first, count, values, error)) return true;
     error_prefix(error, "%s ", reader->path);
     return false;
-}
-
-struct NpyWriter {
-    char *path;
-    bool exists;
-    size_t value_size, values_left, buffered;
-    char buffer[WRITER_BUFFER];
-};
-
-static bool write_bytes(NpyWriter *writer, const void *bytes, size_t size, Error *error) {
-    FILE *file = fopen(writer->path, writer->exists ? "abe" : "wbxe");
-    if (!file) return error_from_errno(error, "write", writer->path);
-    writer->exists = true;
-    setvbuf(file, NULL, _IONBF, 0);
-    bool written = fwrite(bytes, 1, size, file) == size;
-    return (fclose(file) == 0 && written) || error_from_errno(error, "write", writer->path);
-}
-
-static bool flush(NpyWriter *writer, Error *error) {
-    size_t size = writer->buffered;
-    writer->buffered = 0;
-    return write_bytes(writer, writer->buffer, size, error);
-}
-
-NpyWriter *npy_create(const char *path, const NpyLayout *layout, Error *error) {
-    NpyWriter *writer = memory_alloc(1, sizeof *writer);
-    writer->path = memory_printf("%s", path);
-    writer->value_size = type_sizes[layout->type];
-    writer->values_left = npy_count(layout, 0);
-
-    enum { PREFIX = SIGNATURE_SIZE + 4 };
-    char *header = writer->buffer + PREFIX;
-    size_t text = snprintf(
-        header, HEADER_LIMIT, "{'descr': '%c%s', 'fortran_order': False, 'shape': %s, }",
-        writer->value_size == 1 ? '|' : '<', type_codes[layout->type], npy_shape_text(layout).text);
-    writer->buffered = memory_round_up(PREFIX + text + 1);
-    uint16_t length = (uint16_t)(writer->buffered - PREFIX);
-    memset(header + text, ' ', length - text);
-    header[length - 1] = '\n';
-    memcpy(writer->buffer, SIGNATURE "\1", SIGNATURE_SIZE + 2); // version 1.0
-    memcpy(header - sizeof length, &length, sizeof length);
-    if (flush(writer, error)) return writer;
-    npy_writer_destroy(writer);
-    return NULL;
-}
-
-bool npy_append(NpyWriter *writer, const void *values, size_t count, Error *error) {
-    assert(count <= writer->values_left);
-    writer->values_left -= count;
-    size_t size = count * writer->value_size;
-    bool overflows = writer->buffered > 0 && writer->buffered + size > WRITER_BUFFER;
-    if (overflows && !flush(writer, error)) return false;
-    if (size >= WRITER_BUFFER) return write_bytes(writer, values, size, error);
-    memcpy(writer->buffer + writer->buffered, values, size);
-    writer->buffered += size;
-    return true;
-}
-
-bool npy_finish(NpyWriter *writer, Error *error) {
-    assert(writer->values_left == 0);
-    return flush(writer, error);
-}
-
-void npy_writer_destroy(NpyWriter *writer) {
-    if (!writer) return;
-    free(writer->path);
-    free(writer);
 }

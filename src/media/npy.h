@@ -1,4 +1,4 @@
-// NumPy's .npy files, read and written a part at a time. One thread uses a reader or a writer.
+// NumPy's .npy files, read a part at a time. One thread uses a reader.
 #pragma once
 
 #include "base/error.h"
@@ -19,7 +19,10 @@ typedef struct {
     char text[160];
 } NpyText;
 
-extern const char *const npy_type_names[]; // as NumPy has them
+#define NPY_SIGNATURE "\x93NUMPY"
+
+extern const char *const npy_type_names[], *const npy_type_codes[]; // as NumPy has them
+extern const size_t npy_type_sizes[];
 
 // How many values lie under one index of the axes before `axis`; under axis 0 lie all of them.
 size_t npy_count(const NpyLayout *layout, int axis);
@@ -42,16 +45,3 @@ void npy_close(NpyReader *reader);
 
 // Values in the file's own order, as floats; a boolean is 0 or 1.
 bool npy_read(const NpyReader *reader, size_t first, size_t count, float *values, Error *error);
-
-// Keeps no file open between calls, so a thread may have hundreds.
-typedef struct NpyWriter NpyWriter;
-
-// The file must not exist.
-NpyWriter *npy_create(const char *path, const NpyLayout *layout, Error *error);
-
-// The next values, of the layout's type, with the last index varying fastest.
-bool npy_append(NpyWriter *writer, const void *values, size_t count, Error *error);
-
-// Call it after the last value.
-bool npy_finish(NpyWriter *writer, Error *error);
-void npy_writer_destroy(NpyWriter *writer);

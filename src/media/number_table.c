@@ -212,13 +212,12 @@ static bool parse(const char *text, NumberTable *table, Error *error) {
 }
 
 bool number_table_read(const char *path, NumberTable *table, Error *error) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     *table = (NumberTable){.path = path};
-    size_t size, mark = strlen(byte_order_mark);
+    size_t size;
     char *text = file_read(path, (size_t)TABLE_MAX_MEGABYTES << 20, &size, error);
     if (!text) return false;
     bool ok = strlen(text) == size
-                  ? parse(text + (strncmp(text, byte_order_mark, mark) ? 0 : mark), table, error)
+                  ? parse(text + byte_order_mark_length(text), table, error)
                   : error_set(error, "%s is not UTF-8 text; save it as \"CSV UTF-8\"", path);
     free(text);
     return ok;

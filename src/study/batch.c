@@ -6,6 +6,7 @@
 #include "media/clip_file.h"
 #include "study/painter.h"
 #include "study/poster.h"
+#include "study/timeline.h"
 
 #include <malloc.h>
 #include <math.h>
@@ -14,7 +15,6 @@
 #include <string.h>
 #include <sys/param.h>
 #include <sys/queue.h>
-#include <unistd.h>
 
 enum { MAX_WORKERS_PER_CLIP = 16, FEWEST_FRAMES_TO_SHARE = 8 };
 
@@ -102,10 +102,8 @@ static Job *best_unstarted(Batch *batch) {
     int best_rank = -1;
     for (Job *job = batch->jobs + batch->first_unstarted; job < batch->jobs + count; job++) {
         const Share *share = share_of(batch, job->clip, 0);
-        int rank = (share->under_way ? 0
-                    : share->spooled ? 4
-                                     : 2) +
-                   (*look_of(batch, job->clip) != LOOK_COMPILING);
+        int readiness = share->under_way ? 0 : share->spooled ? 2 : 1;
+        int rank = 2 * readiness + (*look_of(batch, job->clip) != LOOK_COMPILING);
         if (!job->started && rank > best_rank) best = job, best_rank = rank;
     }
     return best;
@@ -269,7 +267,7 @@ static bool await_turn(Shift *shift, int frame) {
 static bool finish_clip(Shift *shift, int index) {
     const BatchRequest *request = shift->batch->request;
     const Job *job = shift->job;
-    Outcome outcome = {job->simulations, .measures = meter_read(job->meter)};
+    Outcome outcome = {job->simulations, .measures = meter_read(job->meter), .truth = shift->truth};
     ClipFiles files = {.clip = clip_writer_finish(job->writer, &shift->error),
                        .poster = job->poster.pixels ? &job->poster : NULL};
     return files.clip &&
@@ -299,9 +297,7 @@ static void measure_frame(Shift *shift, int frame, const Decoded *decoded) {
                                   painter_gamma(shift->painter));
     meter_add(job->meter, frame, decoded, picture);
     if (clip->is_pair || clip->encoding.format == FORMAT_PNG) return;
-    int first = clip->views->first_frame;
-    int impact = simulation_first_impact(job->simulations[0], frame - first);
-    if (frame == poster_frame(clip, impact < 0 ? -1 : first + impact))
+    if (frame == poster_frame(clip, timeline_first_impact(clip, job->simulations, frame)))
         poster_take(&job->poster, picture);
 }
 
@@ -373,17 +369,15 @@ static void work(void *shared) {
     if (context) context_close(context);
 }
 
-// One for each core, as far as they fit in half of the memory.
 static int default_workers(const BatchRequest *request) {
-    size_t most = 1;
+    size_t most = 0;
     for (int i = 0; i < request->clip_count; i++) {
         size_t bytes = 0;
         for (int source = 0; source < request->clips[i].source_count; source++)
             bytes += request->design->conditions[request->clips[i].sources[source]].memory;
         most = MAX(most, bytes);
     }
-    size_t fitting = (size_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2 / most;
-    return (int)fmax(1, fmin(threads_available(), (double)fitting));
+    return threads_fitting(most);
 }
 
 bool batch_render(const BatchRequest *request, StageTimes *times, Error *error) {

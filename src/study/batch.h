@@ -11,6 +11,7 @@
 #include "study/clip.h"
 #include "study/meter.h"
 #include "study/simulation.h"
+#include "study/truth_writer.h"
 
 #include <stdatomic.h>
 
@@ -23,7 +24,8 @@ typedef struct {
 typedef struct {
     Simulation *const *simulations; // one for each source
     Measures measures;
-    cJSON *match; // the sidecar's record of it, or NULL
+    const TruthWriter *truth; // finished; NULL if the clip has none
+    cJSON *match;             // the sidecar's record of it, or NULL
 } Outcome;
 
 typedef struct {

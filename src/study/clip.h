@@ -1,5 +1,4 @@
-// What a clip shows: a timeline of views, each of one condition, in one cell of every eye's
-// picture.
+// What a clip shows: a timeline of views, each of one condition, in a cell of every eye's picture.
 #pragma once
 
 #include "base/atomic_file.h"

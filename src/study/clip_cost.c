@@ -5,7 +5,7 @@
 #include "study/tone_matching.h"
 
 // Nanoseconds, as `bench --render` finds them. Only their ratios matter.
-static const double STARTING_A_CLIP = 2e8, MP4_PIXEL = 6, PNG_PIXEL = 25, OPAQUE_SAMPLE = 8,
+static const double STARTING_A_CLIP = 2e8, MP4_PIXEL = 5, PNG_PIXEL = 8, OPAQUE_SAMPLE = 8,
                     CLEAR_SAMPLE = 18, TRUTH_SAMPLE = 100;
 
 // How many times dearer each makes a sample.

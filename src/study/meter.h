@@ -1,5 +1,4 @@
-// Measures a clip as a player will decode it: the whole frame, and the pixels that show only
-// liquid.
+// Measures a clip as a player will decode it: the whole frame, and the pixels of liquid alone.
 //
 // A large clip is measured on a rotating share of its rows. Each row is taken for a few frames
 // running, which shows its motion, and counts once however often it came up, so what stands still

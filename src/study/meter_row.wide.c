@@ -45,8 +45,8 @@ WIDE_INLINE void add_region(const uint32_t *restrict now, const uint32_t *restri
 WIDE_INLINE void add_block(const uint8_t *restrict codes, const uint32_t *restrict drawn,
                            uint32_t *restrict memory, size_t count, const LightTable *light,
                            RowSums sums[REGION_COUNT]) {
-    uint32_t now[BLOCK], flaws[BLOCK],
-        any = 0; // a flaw is twice the squared error, plus 1 if clipped
+    // A flaw is twice the squared error, plus 1 if it is clipped.
+    uint32_t now[BLOCK], flaws[BLOCK], any = 0;
     WIDE_UNROLL
     for (size_t i = 0; i < count; i++)
         now[i] = light->of[0][codes[4 * i]] + light->of[1][codes[4 * i + 1]] +

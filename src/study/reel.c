@@ -6,14 +6,13 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 // A condition has a reel for each of its separate eyes, whole or in a cell.
 enum { HALVES = WANT_RIGHT + 1, REELS_PER_CONDITION = 2 * HALVES, MAX_OPEN_FILES = 256 };
 
 // Of the disk's free space at the start; the clips need the rest.
-static const double disk_share = 0.25;
+static const double DISK_SHARE = 0.25;
 
 typedef struct {
     enum { FRAME_ABSENT, FRAME_BEING_DRAWN, FRAME_KEPT } state;
@@ -24,7 +23,7 @@ typedef struct {
 typedef struct {
     int users_left;
     Record *records; // by frame; NULL until it is first played
-    AtomicFile file;
+    int descriptor;
     off_t bytes;
 } Reel;
 
@@ -59,9 +58,7 @@ Reels *reels_create(const Design *design, const Clip *clips, int clip_count, con
                      .reels = memory_alloc(count, sizeof(Reel))};
     for (const Clip *clip = clips; clip < clips + clip_count; clip++)
         for (int i = 0; i < clip->source_count; i++) reel_of(reels, clip, i)->users_left++;
-    struct statvfs disk;
-    if (statvfs(folder, &disk) == 0)
-        reels->room = disk_share * (double)disk.f_bavail * (double)disk.f_frsize;
+    reels->room = DISK_SHARE * folder_free_bytes(folder);
     return reels;
 }
 
@@ -69,7 +66,7 @@ static void close_reel(Reels *reels, Reel *reel) {
     if (!reel->records) return;
     reels->open_files--;
     reels->room += (double)reel->bytes;
-    atomic_file_discard(&reel->file);
+    close(reel->descriptor);
     free(reel->records);
     *reel = (Reel){0};
 }
@@ -90,13 +87,9 @@ void reels_release(Reels *reels, const Clip *clip) {
 }
 
 static void open_reel(Reels *reels, Reel *reel, int frames) {
-    char *path = memory_printf("%s/(drawn frames)", reels->folder);
-    if (atomic_file_open(&reel->file, path, &(Error){0})) {
-        unlink(reel->file.temporary);
-        reel->records = memory_alloc(frames, sizeof(Record));
-        reels->open_files++;
-    }
-    free(path);
+    if ((reel->descriptor = nameless_file_open(reels->folder)) < 0) return;
+    reel->records = memory_alloc(frames, sizeof(Record));
+    reels->open_files++;
 }
 
 Player *player_open(Reels *reels, const Clip *clip, int view, const EyePlace *eyes, int eye_count) {
@@ -215,8 +208,8 @@ static void keep_if_room(Player *player, Record *record) {
     record->offset = player->reel->bytes;
     if (fits) reels->room -= (double)bytes, player->reel->bytes += (off_t)bytes;
     pthread_mutex_unlock(&reels->lock);
-    if (fits && pwrite(player->reel->file.descriptor, player->packed, bytes, record->offset) ==
-                    (ssize_t)bytes)
+    if (fits &&
+        pwrite(player->reel->descriptor, player->packed, bytes, record->offset) == (ssize_t)bytes)
         record->state = FRAME_KEPT;
 }
 
@@ -224,10 +217,10 @@ static bool fetch(Player *player, int frame, DrawFrame *draw, void *owner, Recor
                   Error *error) {
     *record = claim(player, frame);
     if (record->state == FRAME_KEPT) {
-        const AtomicFile *file = &player->reel->file;
         size_t bytes = record_bytes(record);
-        return pread(file->descriptor, player->packed, bytes, record->offset) == (ssize_t)bytes ||
-               error_from_errno(error, "read", file->path);
+        return pread(player->reel->descriptor, player->packed, bytes, record->offset) ==
+                   (ssize_t)bytes ||
+               error_from_errno(error, "read drawn frames in", player->reels->folder);
     }
     const Picture *drawn = draw(owner, error);
     if (drawn) {

@@ -5,8 +5,8 @@
 #include "base/memory.h"
 #include "media/clip_file.h"
 #include "media/h264.h"
-#include "scene/json.h"
 #include "scene/text.h"
+#include "study/members.h"
 #include "study/poster.h"
 #include "study/store.h"
 
@@ -46,10 +46,6 @@ typedef struct {
     cJSON *first; // the sidecar that the others' settings are compared with
     int first_condition;
 } Gathering;
-
-static cJSON *member(const cJSON *object, const char *name) {
-    return cJSON_GetObjectItemCaseSensitive(object, name);
-}
 
 static void copy_member(cJSON *to, const cJSON *from, const char *name) {
     if (member(from, name))

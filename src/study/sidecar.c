@@ -8,25 +8,15 @@
 #include "media/image.h"
 #include "media/mp4.h"
 #include "media/png.h"
-#include "scene/json.h"
 #include "scene/sidecar_settings.h"
 #include "study/match_record.h"
+#include "study/members.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 enum { CHANGES_LISTED = 4 };
-
-static cJSON *member(const cJSON *object, const char *name) {
-    return cJSON_GetObjectItemCaseSensitive(object, name);
-}
-
-// Empty if there is no such text.
-static const char *text_of(const cJSON *object, const char *name) {
-    const char *text = cJSON_GetStringValue(member(object, name));
-    return text ? text : "";
-}
 
 void provenance_release(Provenance *provenance) {
     free(provenance->driver);
@@ -193,8 +183,7 @@ const char *sidecar_changed_input(const cJSON *recorded, const cJSON *planned) {
     return NULL;
 }
 
-// NULL if the two agree.
-static char *describe_diff(const cJSON *recorded, const cJSON *planned, const char *lead) {
+char *sidecar_describe_diff(const cJSON *recorded, const cJSON *planned, const char *lead) {
     cJSON *diff = json_diff(recorded, planned);
     char *list = cJSON_GetArraySize(diff) ? json_diff_text(diff, CHANGES_LISTED) : NULL;
     char *text = list ? memory_printf("%s (%s)", lead, list) : NULL;
@@ -205,7 +194,7 @@ static char *describe_diff(const cJSON *recorded, const cJSON *planned, const ch
 
 static char *describe_settings(const cJSON *recorded, const cJSON *planned) {
     cJSON *before = sidecar_settings(recorded), *now = sidecar_settings(planned);
-    char *text = describe_diff(before, now, "the settings have changed");
+    char *text = sidecar_describe_diff(before, now, "the settings have changed");
     cJSON_Delete(before);
     cJSON_Delete(now);
     return text;
@@ -238,7 +227,7 @@ char *sidecar_changes(const cJSON *recorded, const cJSON *planned) {
     bool is_same_release = !strcmp(text_of(before, "wavetank"), text_of(now, "wavetank"));
     if (!text && is_same_release && !has_same_scene(recorded, planned))
         text = describe_settings(recorded, planned);
-    if (!text) text = describe_diff(before, now, "the versions have changed");
+    if (!text) text = sidecar_describe_diff(before, now, "the versions have changed");
     if (!text && !is_matched_alike(recorded, planned))
         text = memory_printf("the first condition, which it is matched to, has changed");
     if (!text && !sidecar_has_settings(recorded, planned))

@@ -40,6 +40,9 @@ bool sidecar_has_settings(const cJSON *recorded, const cJSON *planned);
 // Why the planned clip would differ from the recorded one, or NULL. Free the result.
 char *sidecar_changes(const cJSON *recorded, const cJSON *planned);
 
+// "LEAD (a few of the changes)", or NULL if the two objects agree. Free the result.
+char *sidecar_describe_diff(const cJSON *recorded, const cJSON *planned, const char *lead);
+
 // The key of an input that has the same file name as it had but other contents, or NULL.
 const char *sidecar_changed_input(const cJSON *recorded, const cJSON *planned);
 

@@ -11,13 +11,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum { FRAMES_AHEAD = 2 };
 
 // The most of the free space that one spool takes; the clips need the rest.
-static const double spool_share = 0.1;
+static const double SPOOL_SHARE = 0.1;
 
 struct Simulation {
     SimulationSource source;
@@ -26,7 +25,8 @@ struct Simulation {
     // Frame 0 has the first slot. The others take turns in the rest, unless they go to the spool.
     char *slots;
     int turning_slots;
-    AtomicFile spool;
+    int spool; // a descriptor, or -1
+    const char *folder;
 
     // Only the thread that has set `stepping` touches these.
     World *world;
@@ -50,6 +50,7 @@ static Simulation *create(SimulationSource source, int turning_slots) {
                                .snapshot_bytes = bytes,
                                .slots = memory_alloc(1 + turning_slots, bytes),
                                .turning_slots = turning_slots,
+                               .spool = -1,
                                .spare_cores = MAX(source.own_threads - 1, 0),
                                .lock = PTHREAD_MUTEX_INITIALIZER,
                                .stepped = PTHREAD_COND_INITIALIZER,
@@ -64,14 +65,10 @@ Simulation *simulation_create(SimulationSource source, int spread) {
 Simulation *simulation_create_spooled(SimulationSource source, const char *folder) {
     Simulation *simulation = create(source, 0);
     off_t bytes = (off_t)simulation->snapshot_bytes * simulation->source.frames;
-    char *path = memory_printf("%s/(simulated frames)", folder);
-    struct statvfs disk;
-    bool ok = statvfs(folder, &disk) == 0 &&
-              (double)bytes <= spool_share * (double)disk.f_bavail * (double)disk.f_frsize &&
-              atomic_file_open(&simulation->spool, path, &simulation->error) &&
-              unlink(simulation->spool.temporary) == 0 &&
-              posix_fallocate(simulation->spool.descriptor, 0, bytes) == 0;
-    free(path);
+    simulation->folder = folder;
+    bool ok = (double)bytes <= SPOOL_SHARE * folder_free_bytes(folder) &&
+              (simulation->spool = nameless_file_open(folder)) >= 0 &&
+              posix_fallocate(simulation->spool, 0, bytes) == 0;
     if (ok) return simulation;
     simulation_destroy(simulation);
     return NULL;
@@ -80,7 +77,7 @@ Simulation *simulation_create_spooled(SimulationSource source, const char *folde
 void simulation_destroy(Simulation *simulation) {
     if (!simulation) return;
     if (simulation->world) world_destroy(simulation->world);
-    atomic_file_discard(&simulation->spool);
+    if (simulation->spool >= 0) close(simulation->spool);
     free(simulation->events);
     free(simulation->slots);
     free(simulation);
@@ -98,9 +95,8 @@ static bool store(Simulation *simulation, int frame, const Snapshot *snapshot) {
     char *slot = slot_of(simulation, frame);
     if (slot) memcpy(slot, snapshot, bytes);
     return slot ||
-           pwrite(simulation->spool.descriptor, snapshot, bytes, (off_t)bytes * frame) ==
-               (ssize_t)bytes ||
-           error_from_errno(&simulation->error, "write", simulation->spool.path);
+           pwrite(simulation->spool, snapshot, bytes, (off_t)bytes * frame) == (ssize_t)bytes ||
+           error_from_errno(&simulation->error, "keep simulated frames in", simulation->folder);
 }
 
 static bool load(const Simulation *simulation, int frame, Snapshot *snapshot, Error *error) {
@@ -108,9 +104,8 @@ static bool load(const Simulation *simulation, int frame, Snapshot *snapshot, Er
     const char *slot = slot_of(simulation, frame);
     if (slot) memcpy(snapshot, slot, bytes);
     return slot ||
-           pread(simulation->spool.descriptor, snapshot, bytes, (off_t)bytes * frame) ==
-               (ssize_t)bytes ||
-           error_from_errno(error, "read", simulation->spool.path);
+           pread(simulation->spool, snapshot, bytes, (off_t)bytes * frame) == (ssize_t)bytes ||
+           error_from_errno(error, "read simulated frames in", simulation->folder);
 }
 
 // Returns whether there was an impact.

@@ -20,7 +20,7 @@ typedef struct {
 // move forward; frame 0 alone can be read at any time.
 Simulation *simulation_create(SimulationSource source, int spread);
 
-// Keeps every frame, in a nameless file in `folder`. NULL if the disk cannot spare the room.
+// Keeps every frame, in a nameless file in `folder`, which it borrows. NULL if there is no room.
 Simulation *simulation_create_spooled(SimulationSource source, const char *folder);
 
 void simulation_destroy(Simulation *simulation);

@@ -1,14 +1,14 @@
 #include "study/store.h"
 
 #include "base/memory.h"
+#include "base/names.h"
 #include "media/clip_file.h"
 #include "media/png.h"
 #include "scene/json.h"
 #include "study/poster.h"
 #include "study/sidecar.h"
-#include "study/truth_writer.h"
+#include "study/truth_record.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -253,9 +253,8 @@ static const char *first_lost_line(char *old, const char *table) {
 
 static Standing compare_tables(const char *path, const char *header, char *old, const char *table,
                                Error *why) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     if (table && strcmp(old, table) == 0) return STANDING_CURRENT;
-    if (strncmp(old, byte_order_mark, strlen(byte_order_mark)) == 0) old += strlen(byte_order_mark);
+    old += byte_order_mark_length(old);
     if (strncmp(old, header, strlen(header)) != 0)
         return table ? foreign(path, why) : STANDING_CURRENT;
     if (!table) return different(path, "the design no longer has such clips", why);
@@ -302,13 +301,11 @@ void store_sweep(const Store *store) {
 }
 
 bool store_clear(const Store *store, Error *error) {
-    DIR *listing = opendir(store->folder);
-    if (!listing) return error_from_errno(error, "read", store->folder);
-    bool ok = true;
-    for (const struct dirent *entry; ok && (entry = readdir(listing));) {
-        const char *ending = strrchr(entry->d_name, '.');
-        if (!ending || strcmp(ending, SIDECAR_ENDING) != 0) continue;
-        char *name = memory_printf("%.*s", (int)(ending - entry->d_name), entry->d_name);
+    Names files = {0};
+    bool ok = names_add_folder(&files, store->folder, error);
+    for (int i = 0; ok && i < files.count; i++) {
+        char *name = name_without(files.items[i], SIDECAR_ENDING);
+        if (!name) continue;
         Slot slot = open_slot(store, name, FORMAT_MP4);
         ok = !slot.recorded_path ||
              (remove_recorded_clip(&slot, error) && replace_poster(store, name, NULL, error) &&
@@ -316,6 +313,6 @@ bool store_clear(const Store *store, Error *error) {
         close_slot(&slot);
         free(name);
     }
-    closedir(listing);
+    names_release(&files);
     return ok;
 }

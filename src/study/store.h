@@ -36,8 +36,8 @@ Standing store_inspect(const Store *store, const Clip *clip, const cJSON *planne
 
 void store_describe_foreign(const char *path, Error *why);
 
-// NULL unless the folder has the clip, which is not read, and a sidecar of ours. Release it with
-// cJSON_Delete.
+// NULL unless the folder has the clip, which is not read, and a sidecar of ours.
+// Release it with cJSON_Delete.
 cJSON *store_read_sidecar(const Store *store, const Clip *clip);
 
 bool store_may_write(const Store *store, Standing standing);

@@ -1,6 +1,7 @@
 #include "study/study.h"
 
 #include "base/memory.h"
+#include "base/threads.h"
 #include "media/clip_file.h"
 #include "media/png.h"
 #include "scene/json.h"
@@ -11,12 +12,19 @@
 #include "study/store.h"
 #include "study/timeline.h"
 #include "study/tone_matching.h"
-#include "study/truth_writer.h"
+#include "study/truth_record.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+// The files in the way. The user hears about the first of the worst.
+typedef struct {
+    int count, worst_index;
+    Standing worst;
+    Error why;
+} Obstacles;
 
 struct Study {
     StudyRequest request;
@@ -35,17 +43,11 @@ struct Study {
     const StudyWatcher *watcher;
     pthread_mutex_t lock; // guards what follows
     Provenance provenance;
+    Obstacles obstacles;
     ContactSheet *sheet;
     StudyProgress progress;
     double *pixels_left; // by wanted clip
 };
-
-// The files in the way, of which the user hears about the worst.
-typedef struct {
-    int count;
-    Standing worst;
-    Error why;
-} Obstacles;
 
 // A sidecar knows one row of the design at most, so its run writes no tables and no report.
 static bool has_whole_design(const Study *study) {
@@ -56,12 +58,16 @@ static double frame_pixels(const Clip *clip) {
     return (double)clip->shape.size[0] * clip->shape.size[1];
 }
 
-static void note_obstacle(const Study *study, Obstacles *obstacles, Standing standing,
-                          const Error *why) {
+// `index` is the clip's, or clip_count for another file.
+static void note_obstacle(Study *study, int index, Standing standing, const Error *why) {
     if (store_may_write(&study->store, standing)) return;
-    if (obstacles->count++ && standing <= obstacles->worst) return;
-    obstacles->worst = standing;
-    obstacles->why = *why;
+    pthread_mutex_lock(&study->lock);
+    Obstacles *obstacles = &study->obstacles;
+    obstacles->count++;
+    if (standing > obstacles->worst ||
+        (standing == obstacles->worst && index < obstacles->worst_index))
+        *obstacles = (Obstacles){obstacles->count, index, standing, *why};
+    pthread_mutex_unlock(&study->lock);
 }
 
 static bool refuse(const Obstacles *obstacles, Error *error) {
@@ -116,62 +122,69 @@ static cJSON *plan_sidecar(Study *study, const Clip *clip, Error *error) {
     return planned;
 }
 
-static bool plan_clip(Study *study, int index, Obstacles *obstacles, Error *error) {
+static bool inspect_clip(void *owner, int index, Error *error) {
+    Study *study = owner;
     const Clip *clip = &study->clips[index];
+    if (!clip->selected) return true;
     cJSON *planned = plan_sidecar(study, clip, error);
     if (!planned) return false;
 
     Error why;
-    Standing standing = study->request.preview ? STANDING_MISSING
-                                               : store_inspect(&study->store, clip, planned,
-                                                               &study->needs_labels[index], &why);
-    note_obstacle(study, obstacles, standing, &why);
-    study->before[index] = standing;
-    if (standing != STANDING_CURRENT) {
-        study->wanted_pixels += study->pixels_left[study->wanted_count] =
-            clip->frames * frame_pixels(clip);
-        study->wanted[study->wanted_count++] = *clip;
-    }
+    study->before[index] =
+        study->request.preview
+            ? STANDING_MISSING
+            : store_inspect(&study->store, clip, planned, &study->needs_labels[index], &why);
+    note_obstacle(study, index, study->before[index], &why);
     bool ok = check_source_inputs(study, planned, error);
     cJSON_Delete(planned);
     return ok;
 }
 
-static bool select_clips(Study *study, Error *error) {
+static bool list_clips(Study *study, Error *error) {
     const Design *design = study->request.design;
-    bool needs_first = false;
-    for (int i = 0; i < study->clip_count; i++) {
+    bool preview = study->request.preview, needs_first = false;
+    for (int i = 0; i < design->condition_count && !design->from_pair; i++)
+        study->clip_count +=
+            clips_of_condition(design, i, preview, study->clips + study->clip_count);
+    for (int i = 0; i < design->pair_count; i++)
+        study->clip_count += clips_of_pair(design, i, preview, study->clips + study->clip_count);
+    for (int i = 0; i < study->clip_count; i++)
         needs_first |= matching_needs_first(design, &study->clips[i]);
-    }
     shard_select(study->request.shard, design, study->clips, study->clip_count);
     return !needs_first || find_first_hash(study, error);
 }
 
-static bool plan_files(Study *study, Error *error) {
-    const Design *design = study->request.design;
-    Obstacles obstacles = {0};
-    for (int condition = 0; condition < design->condition_count && !design->from_pair; condition++)
-        study->clip_count += clips_of_condition(design, condition, study->request.preview,
-                                                study->clips + study->clip_count);
-    for (int pair = 0; pair < design->pair_count; pair++)
-        study->clip_count +=
-            clips_of_pair(design, pair, study->request.preview, study->clips + study->clip_count);
-    if (!select_clips(study, error)) return false;
-    for (int i = 0; i < study->clip_count; i++)
-        if (study->clips[i].selected && !plan_clip(study, i, &obstacles, error)) return false;
-    if (study->wanted_count && !design_check_inputs(design, error)) return false;
-    if (has_whole_design(study)) {
-        Error why;
-        for (int i = 0; i < LISTING_COUNT; i++) {
-            char *text = study->listings[i] =
-                listings[i].make(design, study->clips, study->clip_count);
-            note_obstacle(study, &obstacles,
-                          store_inspect_listing(&study->store, &listings[i], text, &why), &why);
-        }
-        if (report_is_foreign(study->folder, &why))
-            note_obstacle(study, &obstacles, STANDING_FOREIGN, &why);
+static void list_wanted(Study *study) {
+    for (int i = 0; i < study->clip_count; i++) {
+        const Clip *clip = &study->clips[i];
+        if (!clip->selected || study->before[i] == STANDING_CURRENT) continue;
+        double pixels = clip->frames * frame_pixels(clip);
+        study->wanted_pixels += study->pixels_left[study->wanted_count] = pixels;
+        study->wanted[study->wanted_count++] = *clip;
     }
-    return !obstacles.count || refuse(&obstacles, error);
+}
+
+static void inspect_tables_and_report(Study *study) {
+    Error why;
+    for (int i = 0; i < LISTING_COUNT; i++) {
+        char *text = listings[i].make(study->request.design, study->clips, study->clip_count);
+        study->listings[i] = text;
+        Standing standing = store_inspect_listing(&study->store, &listings[i], text, &why);
+        note_obstacle(study, study->clip_count, standing, &why);
+    }
+    if (report_is_foreign(study->folder, &why))
+        note_obstacle(study, study->clip_count, STANDING_FOREIGN, &why);
+}
+
+static bool plan_files(Study *study, Error *error) {
+    int jobs = study->request.jobs ? study->request.jobs : threads_available();
+    if (!list_clips(study, error) ||
+        !threads_for_each(study->clip_count, jobs, inspect_clip, study, error))
+        return false;
+    list_wanted(study);
+    if (study->wanted_count && !design_check_inputs(study->request.design, error)) return false;
+    if (has_whole_design(study)) inspect_tables_and_report(study);
+    return !study->obstacles.count || refuse(&study->obstacles, error);
 }
 
 Study *study_plan(const StudyRequest *request, Error *error) {
@@ -228,14 +241,11 @@ static bool on_frame(void *owner, int index, int frame, const Picture *picture,
     Study *study = owner;
     bool is_first = study->sheet && index == 0 && frame == 0;
     if (is_first && !png_save(picture, study->first_path, error)) return false;
-    int first = study->wanted[index].views[0].first_frame;
-    int impact = simulation_first_impact(simulations[0], frame - first);
-    impact = impact < 0 ? -1 : first + impact;
+    const Clip *clip = &study->wanted[index];
+    int impact = timeline_first_impact(clip, simulations, frame);
     pthread_mutex_lock(&study->lock);
     if (study->sheet) contact_sheet_offer(study->sheet, index, frame, impact, picture);
-    const Clip *clip = &study->wanted[index];
-    // A matched clip takes some number of tries, each of which counts for two fifths of what is
-    // left.
+    // A matched clip takes several tries, each of which counts for two fifths of what is left.
     bool may_repeat = matching_adjusts(study->request.design, clip);
     count_pixels(study, index,
                  may_repeat ? study->pixels_left[index] / (2 * clip->frames) : frame_pixels(clip));
@@ -254,8 +264,9 @@ static bool on_clip(void *owner, int index, ClipFiles files, const Outcome *outc
                                      &digest, error);
     if (ok) sidecar_complete(sidecar, clip, &resolved->scene, outcome, digest);
     if (ok) timeline_record(sidecar, study->request.design, clip, outcome->simulations);
-    ok = ok && (!files.truth || truth_record(sidecar, files.truth, &resolved->scene.look, error)) &&
-         store_commit(&study->store, clip, files, sidecar, error);
+    if (ok && files.truth)
+        truth_record(sidecar, files.truth->path, outcome->truth, &resolved->scene.look);
+    ok = ok && store_commit(&study->store, clip, files, sidecar, error);
     cJSON_Delete(sidecar);
     resolved_destroy(resolved);
     if (!ok) return false;
@@ -295,8 +306,7 @@ static bool prepare_folder(Study *study, Error *error) {
     return relabel_current_clips(study, error);
 }
 
-// NULL unless the folder has the clip as today's settings make it, and today's versions too if
-// asked.
+// NULL unless the folder has the clip as today's settings make it.
 static cJSON *recall(Study *study, const Clip *clip, bool any_versions) {
     cJSON *recorded = store_read_sidecar(&study->store, clip);
     cJSON *planned = recorded ? plan_sidecar(study, clip, &(Error){0}) : NULL;

@@ -1,5 +1,4 @@
-// The work of `wavetank render`: a design's clips, sidecars, conditions.csv and index.html, in one
-// folder.
+// The work of `wavetank render`: a folder of a design's clips, sidecars, tables and index.html.
 #pragma once
 
 #include "render/context.h"

@@ -2,13 +2,17 @@
 
 #include "base/hash.h"
 #include "study/landing_record.h"
+#include "study/members.h"
 #include "study/photodiode.h"
 #include "study/sidecar.h"
 
+#include <string.h>
 #include <sys/param.h>
 
-static cJSON *member(const cJSON *object, const char *name) {
-    return cJSON_GetObjectItemCaseSensitive(object, name);
+int timeline_first_impact(const Clip *clip, Simulation *const *simulations, int frame) {
+    int first = clip->views->first_frame;
+    int impact = simulation_first_impact(simulations[0], frame - first);
+    return impact < 0 ? -1 : first + impact;
 }
 
 static cJSON *rect_json(Rect rect) {
@@ -24,8 +28,8 @@ static void add_places(cJSON *json, const Clip *clip, const View *view, const Ca
             rect_json(viewport_place(camera, &clip->grid, view->cell, eyes[i].side)));
 }
 
-// Takes the events from `from`. Each goes after those that are no later.
-static void merge_events(cJSON *events, cJSON *from) {
+// Takes the events or labels from `from`. Each goes after those that are no later.
+static void merge_by_time(cJSON *events, cJSON *from) {
     cJSON *merged = cJSON_CreateArray();
     while (events->child || from->child) {
         bool is_earlier =
@@ -55,7 +59,7 @@ static cJSON *record_view(const Clip *clip, int index, const Scene *scene,
                               time->valuedouble + (double)view->first_frame / clip->shape.fps);
         cJSON_AddNumberToObject(event, "view", index);
     }
-    merge_events(all_events, events);
+    merge_by_time(all_events, events);
     cJSON_Delete(events);
     return json;
 }
@@ -76,21 +80,41 @@ static void record_patch(cJSON *sidecar, const Patch *patch) {
     }
 }
 
-// Text that follows an object, in the frames that the clip has of it.
-static cJSON *list_labels(const Design *design, const Clip *clip, int index, const Scene *scene) {
+// INT_MAX if the body never comes.
+static int first_frame_present(const Scene *scene, const Simulation *simulation, int body) {
+    int count;
+    const Event *events = simulation_events(simulation, &count);
+    for (int i = 0; scene->world.bodies[body].dropped && i < count; i++)
+        if (events[i].body == body && !strcmp(events[i].kind, cue_names[CUE_RELEASE]))
+            return events[i].frame;
+    return scene->world.bodies[body].dropped ? INT_MAX : 0;
+}
+
+// Makes a span of the stimulus one of the clip, in which the first and last frames may be held.
+static void span_in_clip(const View *view, bool lead_in_holds, int span[2]) {
+    span[0] = span[0] == 0 && lead_in_holds ? view->start : view->first_frame + span[0];
+    span[1] = span[1] >= view->frames ? view->end : view->first_frame + span[1];
+}
+
+// Text that follows an object, in the frames of the clip that show it.
+static cJSON *list_labels(const Design *design, const Clip *clip, int index, const Scene *scene,
+                          const Simulation *simulation) {
     const View *view = &clip->views[index];
     cJSON *list = cJSON_CreateArray();
     for (const Overlay *overlay = scene->overlays.items;
          overlay < scene->overlays.items + scene->overlays.count; overlay++) {
         int span[2], body = scene_find_object(scene, overlay->object);
         overlay_span(overlay, clip->shape.fps, span);
-        if (body < 0 || !*overlay->text || span[0] >= view->frames) continue;
-        int frame = view->first_frame + span[0];
+        if (body < 0 || !*overlay->text) continue;
+        int present = first_frame_present(scene, simulation, body);
+        span[0] = MAX(span[0], present);
+        if (span[0] >= MIN(span[1], view->frames)) continue;
+        span_in_clip(view, scene->presentation.lead_in_holds, span);
         cJSON *label = cJSON_CreateObject();
         cJSON_AddStringToObject(label, "word", overlay->text);
-        cJSON_AddNumberToObject(label, "frame", frame);
-        cJSON_AddNumberToObject(label, "frames", MIN(span[1], view->frames) - span[0]);
-        cJSON_AddNumberToObject(label, "time", (double)frame / clip->shape.fps);
+        cJSON_AddNumberToObject(label, "frame", span[0]);
+        cJSON_AddNumberToObject(label, "frames", span[1] - span[0]);
+        cJSON_AddNumberToObject(label, "time", (double)span[0] / clip->shape.fps);
         cJSON_AddStringToObject(label, "object", scene->world.bodies[body].name);
         cJSON_AddStringToObject(label, "engine",
                                 scene->world.bodies[body].cartoon ? "cartoon" : "plain");
@@ -101,18 +125,18 @@ static cJSON *list_labels(const Design *design, const Clip *clip, int index, con
         }
         cJSON *alone = cJSON_CreateArray();
         cJSON_AddItemToArray(alone, label);
-        merge_events(list, alone);
+        merge_by_time(list, alone);
         cJSON_Delete(alone);
     }
     return list;
 }
 
 static void record_labels(cJSON *sidecar, const Design *design, const Clip *clip,
-                          const Scene *const *scenes) {
+                          const Scene *const *scenes, Simulation *const *simulations) {
     cJSON *labels = cJSON_CreateArray();
     for (int i = 0; i < clip->source_count; i++) {
-        cJSON *own = list_labels(design, clip, i, scenes[i]);
-        merge_events(labels, own);
+        cJSON *own = list_labels(design, clip, i, scenes[i], simulations[i]);
+        merge_by_time(labels, own);
         cJSON_Delete(own);
     }
     if (labels->child)
@@ -151,7 +175,7 @@ void timeline_record(cJSON *sidecar, const Design *design, const Clip *clip,
     }
     if (clip->source_count > 1 || clip->frames > clip->views[0].frames)
         record_views(sidecar, design, clip, scenes, simulations);
-    record_labels(sidecar, design, clip, scenes);
+    record_labels(sidecar, design, clip, scenes, simulations);
     if (clip->source_count == 1 && scenes[0]->landing.wanted)
         cJSON_AddItemToObject(
             sidecar, "landing",

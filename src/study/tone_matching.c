@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "scene/text.h"
+#include "study/members.h"
 #include "study/tone_search.h"
 
 #include <math.h>
@@ -74,12 +75,8 @@ static cJSON *values_json(const double values[MATCH_COUNT]) {
     return json;
 }
 
-static double number_in(const cJSON *object, const char *name) {
-    return cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(object, name));
-}
-
 static void read_values(const cJSON *json, double values[MATCH_COUNT]) {
-    for (int i = 0; i < MATCH_COUNT; i++) values[i] = fmax(0, number_in(json, match_names[i]));
+    for (int i = 0; i < MATCH_COUNT; i++) values[i] = fmax(0, number_at(json, match_names[i]));
 }
 
 static bool read_reference(ToneMatching *matching, const cJSON *json) {
@@ -95,7 +92,7 @@ static cJSON *tone_json(Tone tone) {
 }
 
 static bool read_tone(const cJSON *json, Tone *tone) {
-    Tone read = {number_in(json, "gain"), number_in(json, "offset")};
+    Tone read = {number_at(json, "gain"), number_at(json, "offset")};
     if (!(read.gain > 0 && isfinite(read.offset))) return false;
     *tone = read;
     return true;
@@ -141,8 +138,7 @@ static Task *add_task(ToneMatching *matching, const Clip *clip, int wanted) {
     return *own_task(matching, clip, 0) = task;
 }
 
-// A cell is drawn smaller than the whole picture, which changes its measures, so it is matched as
-// twins.
+// A cell is smaller than the whole picture, which changes its measures, so it is matched as twins.
 static Clip own_clip(const ToneMatching *matching, int condition, bool is_whole) {
     const BatchRequest *request = matching->request;
     Clip clips[2];
@@ -161,8 +157,7 @@ static void add_sources(ToneMatching *matching, const Clip *borrower) {
         cJSON *recorded =
             clip.is_pair ? NULL : matching->sources->recall(matching->request->owner, &clip);
         task->is_done = read_tone(recorded, &task->search.next);
-        if (task->is_done)
-            read_values(cJSON_GetObjectItemCaseSensitive(recorded, "before"), task->search.before);
+        if (task->is_done) read_values(member(recorded, "before"), task->search.before);
         cJSON_Delete(recorded);
     }
 }
@@ -172,7 +167,7 @@ static void add_first(ToneMatching *matching) {
     if (read_reference(matching, matching->sources->reference)) return;
     Clip clip = own_clip(matching, 0, true);
     cJSON *recorded = matching->sources->recall(matching->request->owner, &clip);
-    bool is_known = read_reference(matching, cJSON_GetObjectItemCaseSensitive(recorded, "before"));
+    bool is_known = read_reference(matching, member(recorded, "before"));
     cJSON_Delete(recorded);
     if (is_known) return;
     Task *own = *own_task(matching, &clip, 0);

@@ -1,5 +1,4 @@
-// Finds the tone that gives a liquid its target luminance and contrast, from what each try
-// measures.
+// Finds the tone that gives a liquid its target luminance and contrast, by trying and measuring.
 #pragma once
 
 #include "render/look.h"

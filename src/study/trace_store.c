@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHANGES_LISTED = 4 };
-
 static const char *const folders[] = {"objects/", "containers/", "volumes/"};
 
 // NULL if there is none of ours.
@@ -71,16 +69,10 @@ static bool check_replaceable(const char *trace, const cJSON *record, Error *err
 static bool check_recorded(const char *path, const cJSON *old, const cJSON *scene, bool force,
                            Error *error) {
     if (!old) return check_replaceable(path, NULL, error);
-    cJSON *diff = json_diff(cJSON_GetObjectItem(old, "scene"), scene);
-    bool ok = true;
-    if (cJSON_GetArraySize(diff)) {
-        char *list = json_diff_text(diff, CHANGES_LISTED);
-        char *reason = memory_printf("the settings have changed (%s)", list);
-        ok = force ? check_replaceable(path, old, error) : refuse_change(path, reason, error);
-        free(reason);
-        free(list);
-    }
-    cJSON_Delete(diff);
+    char *reason = sidecar_describe_diff(json_at(old, "scene"), scene, "the settings have changed");
+    bool ok = !reason ||
+              (force ? check_replaceable(path, old, error) : refuse_change(path, reason, error));
+    free(reason);
     return ok;
 }
 

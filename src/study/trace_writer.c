@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/memory.h"
-#include "media/npy.h"
+#include "media/npy_writer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,7 +26,7 @@ static bool add_array(TraceWriter *writer, char *name, NpyLayout layout, size_t 
                       Error *error) {
     layout.shape[0] = writer->frames;
     char *path = memory_printf("%s/%s", writer->folder, name);
-    NpyWriter *file = npy_create(path, &layout, error);
+    NpyWriter *file = npy_create(path, &layout, NPY_CACHED, error);
     free(path);
     writer->arrays[writer->files.count] = (Array){file, offset, npy_count(&layout, 1)};
     names_add(&writer->files, name);
@@ -81,8 +81,8 @@ typedef struct {
 
 static bool add_parts(TraceWriter *writer, const char *folder, const char *name, const Part *parts,
                       int count, Error *error) {
-    char escaped[3 * SETTING_NAME_SIZE] = "",
-                     *path = memory_printf("%s/%s", writer->folder, folder);
+    char escaped[3 * SETTING_NAME_SIZE] = "";
+    char *path = memory_printf("%s/%s", writer->folder, folder);
     escape_name(name, escaped);
     bool ok = folder_make(path, error);
     free(path);

@@ -14,7 +14,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum { TRACE_FORMAT = 1 };
@@ -101,10 +100,7 @@ static bool check_room(const Run *run, Error *error) {
         else
             fresh += bytes;
     }
-    struct statvfs disk;
-    if (statvfs(run->request->folder, &disk) != 0)
-        return error_from_errno(error, "write in", run->request->folder);
-    double room = (double)disk.f_bavail * (double)disk.f_frsize;
+    double room = folder_free_bytes(run->request->folder);
     return fresh + again <= room ||
            error_set(error,
                      "the traces need %.3g GB, and %s has %.3g GB free; lower duration, "
@@ -228,12 +224,12 @@ static bool make_trace(void *argument, int index, Error *error) {
 static int choose_jobs(const Run *run) {
     enum { SNAPSHOTS_HELD = 5 };
     if (run->request->jobs) return run->request->jobs;
-    size_t largest = 1, spare = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2;
+    size_t largest = 0;
     for (int i = 0; i < run->count; i++) {
         const WorldPlan *plan = &run->request->design->conditions[run->traces[i].condition].plan;
         largest = MAX(largest, plan->world_bytes + SNAPSHOTS_HELD * plan->snapshot_bytes);
     }
-    return (int)MAX(1, MIN((size_t)threads_available(), spare / largest));
+    return threads_fitting(largest);
 }
 
 cJSON *traces_run(const TracesRequest *request, const StudyWatcher *watcher, Error *error) {

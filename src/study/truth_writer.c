@@ -3,13 +3,11 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/memory.h"
-#include "base/names.h"
-#include "media/npy.h"
+#include "media/npy_writer.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <sys/statvfs.h>
 
 enum { PROJECTION = TRUTH_KINDS, ARRAY_KINDS };
 
@@ -18,6 +16,7 @@ static const char *const array_names[ARRAY_KINDS] = {"depth", "disparity", "norm
 
 struct TruthWriter {
     AtomicFile folder;
+    EyePlace eyes[2];
     int eye_count, frames_written;
     NpyWriter *arrays[2][ARRAY_KINDS]; // NULL if not wanted
     Rect size;                         // of an eye
@@ -45,16 +44,14 @@ double truth_writer_bytes(const Camera *camera, int frames) {
     for (int kind = 0; kind < ARRAY_KINDS; kind++) {
         NpyLayout layout = layout_of(kind, eyes[0].place, frames);
         if (is_wanted(camera, kind))
-            bytes += eye_count * (double)npy_count(&layout, 0) * (kind == TRUTH_MASKS ? 1 : 4);
+            bytes +=
+                eye_count * (double)npy_count(&layout, 0) * (double)npy_type_sizes[layout.type];
     }
     return bytes;
 }
 
 static bool check_room(const AtomicFile *folder, double bytes, Error *error) {
-    struct statvfs disk;
-    if (statvfs(folder->temporary, &disk) != 0)
-        return error_from_errno(error, "write", folder->path);
-    double room = (double)disk.f_bavail * (double)disk.f_frsize;
+    double room = folder_free_bytes(folder->temporary);
     return bytes <= room ||
            error_set(error,
                      "%s would take %.3g GB, and the disk has %.3g GB free; ask for fewer arrays, "
@@ -64,7 +61,7 @@ static bool check_room(const AtomicFile *folder, double bytes, Error *error) {
 
 TruthWriter *truth_writer_open(const char *path, const Camera *camera, int frames, Error *error) {
     TruthWriter *writer = memory_alloc(1, sizeof *writer);
-    EyePlace eyes[2];
+    EyePlace *eyes = writer->eyes;
     writer->eye_count = camera_eyes(camera, eyes);
     writer->size = eyes[0].place;
     bool ok = atomic_folder_open(&writer->folder, path, error) &&
@@ -75,7 +72,8 @@ TruthWriter *truth_writer_open(const char *path, const Camera *camera, int frame
             NpyLayout layout = layout_of(kind, eyes[eye].place, frames);
             char *name = file_name(eyes[eye].eye, kind);
             char *file = memory_printf("%s/%s", writer->folder.temporary, name);
-            ok = (writer->arrays[eye][kind] = npy_create(file, &layout, error)) != NULL;
+            ok = (writer->arrays[eye][kind] = npy_create(file, &layout, NPY_UNCACHED, error)) !=
+                 NULL;
             free(file);
             free(name);
         }
@@ -126,45 +124,20 @@ void truth_writer_destroy(TruthWriter *writer) {
     free(writer);
 }
 
-static bool hash_file(const char *folder, const char *name, HashText *hash, Error *error) {
-    char *path = memory_printf("%s/%s", folder, name);
-    Digest digest = {0};
-    bool ok = file_digest(path, &digest, error);
-    *hash = hash_text(digest.hash);
-    free(path);
-    return ok;
+cJSON *truth_writer_hashes(const TruthWriter *writer) {
+    cJSON *hashes = cJSON_CreateObject();
+    for (int eye = 0; eye < writer->eye_count; eye++)
+        for (int kind = 0; kind < ARRAY_KINDS; kind++) {
+            const NpyWriter *array = writer->arrays[eye][kind];
+            char *name = file_name(writer->eyes[eye].eye, kind);
+            if (array)
+                cJSON_AddStringToObject(hashes, name, hash_text(npy_digest(array).hash).text);
+            free(name);
+        }
+    return hashes;
 }
 
-bool truth_record(cJSON *sidecar, const AtomicFile *folder, const Look *look, Error *error) {
-    static const char *const label_names[] = {"backdrop", "liquid", "pool", "sheet", "brick"};
-    cJSON *record = cJSON_AddObjectToObject(sidecar, "ground_truth");
-    cJSON_AddStringToObject(record, "folder", basename(folder->path));
-    cJSON *labels = cJSON_AddObjectToObject(record, "labels");
-    for (int i = 0; i < COUNT_OF(label_names); i++)
-        cJSON_AddNumberToObject(labels, label_names[i], i);
-    cJSON *objects = cJSON_AddObjectToObject(labels, "objects");
-    for (int i = 0; i < look->body_count; i++)
-        cJSON_AddNumberToObject(objects, look->bodies[i].name, LABEL_OBJECTS + i);
-    if (look->faucet_count) cJSON_AddNumberToObject(labels, "faucets", LABEL_FAUCETS);
-    cJSON *containers =
-        look->container_count ? cJSON_AddObjectToObject(labels, "containers") : NULL;
-    for (int i = 0; i < look->container_count; i++)
-        cJSON_AddNumberToObject(containers, look->containers[i].name, LABEL_CONTAINERS + i);
-
-    cJSON *hashes = cJSON_AddObjectToObject(record, "hashes");
-    Names files = {0};
-    bool ok = names_add_folder(&files, folder->temporary, error);
-    names_sort(&files);
-    for (int i = 0; ok && i < files.count; i++) {
-        HashText hash;
-        ok = hash_file(folder->temporary, files.items[i], &hash, error);
-        cJSON_AddStringToObject(hashes, files.items[i], hash.text);
-    }
-    names_release(&files);
-    return ok;
-}
-
-static bool is_our_name(const char *name) {
+bool truth_is_file_name(const char *name) {
     bool found = false;
     for (int eye = EYE_LEFT; eye <= EYE_RIGHT; eye++)
         for (int kind = 0; kind < ARRAY_KINDS; kind++) {
@@ -173,27 +146,4 @@ static bool is_our_name(const char *name) {
             free(ours);
         }
     return found;
-}
-
-static TruthStanding inspect_file(const char *folder, const char *name, const cJSON *hashes) {
-    HashText hash;
-    if (!is_our_name(name) || !hash_file(folder, name, &hash, &(Error){0})) return TRUTH_FOREIGN;
-    const char *recorded = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(hashes, name));
-    return recorded && strcmp(recorded, hash.text) == 0 ? TRUTH_SAME : TRUTH_DIFFERENT;
-}
-
-TruthStanding truth_inspect(const char *path, const cJSON *sidecar) {
-    const cJSON *hashes =
-        cJSON_GetObjectItem(cJSON_GetObjectItem(sidecar, "ground_truth"), "hashes");
-    Names files = {0};
-    bool listed = !file_exists(path) || names_add_folder(&files, path, &(Error){0});
-    TruthStanding worst = !listed                                    ? TRUTH_FOREIGN
-                          : files.count < cJSON_GetArraySize(hashes) ? TRUTH_INCOMPLETE
-                                                                     : TRUTH_SAME;
-    for (int i = 0; i < files.count; i++) {
-        TruthStanding standing = inspect_file(path, files.items[i], hashes);
-        if (standing > worst) worst = standing;
-    }
-    names_release(&files);
-    return worst;
 }

@@ -25,16 +25,7 @@ AtomicFile *truth_writer_finish(TruthWriter *writer, Error *error);
 // Discards the folder unless it was committed.
 void truth_writer_destroy(TruthWriter *writer);
 
-// Gives a sidecar its `ground_truth`: the labels, and the hash of each file in the finished folder.
-bool truth_record(cJSON *sidecar, const AtomicFile *folder, const Look *look, Error *error);
+// Of the finished files, by name. Release it with cJSON_Delete.
+cJSON *truth_writer_hashes(const TruthWriter *writer);
 
-// From the most to the least welcome.
-typedef enum {
-    TRUTH_SAME,       // as recorded, or not recorded and absent
-    TRUTH_INCOMPLETE, // what is there is as recorded
-    TRUTH_DIFFERENT,  // only files with our names, but not those recorded
-    TRUTH_FOREIGN,
-} TruthStanding;
-
-// How what lies at `path` compares with a sidecar, which may be NULL.
-TruthStanding truth_inspect(const char *path, const cJSON *sidecar);
+bool truth_is_file_name(const char *name);

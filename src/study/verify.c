@@ -3,10 +3,9 @@
 #include "base/memory.h"
 #include "base/threads.h"
 #include "media/clip_file.h"
-#include "media/clip_reader.h"
-#include "scene/json.h"
+#include "study/members.h"
 #include "study/sidecar.h"
-#include "study/truth_writer.h"
+#include "study/truth_record.h"
 #include "study/verify_clip.h"
 #include "study/verify_tables.h"
 
@@ -31,11 +30,6 @@ typedef struct {
     ClipTables tables;
     Labels *labels; // by name
 } Verification;
-
-static const char *text_at(const cJSON *json, const char *path) {
-    const char *text = cJSON_GetStringValue(json_at(json, path));
-    return text ? text : "";
-}
 
 // Finding the clips.
 

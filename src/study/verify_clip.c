@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "media/clip_reader.h"
-#include "scene/json.h"
+#include "study/members.h"
 #include "study/meter.h"
 #include "study/sidecar.h"
 
@@ -11,10 +11,6 @@
 
 // H.264 decodes to the same bits everywhere, so this allows for libm alone.
 static const double MEASURE_TOLERANCE = 1e-5;
-
-static double number_at(const cJSON *json, const char *path) {
-    return cJSON_GetNumberValue(json_at(json, path));
-}
 
 static void check_length(const ClipInfo *info, const cJSON *sidecar, Names *problems) {
     double frames = number_at(sidecar, "frames"), fps = number_at(sidecar, "fps");

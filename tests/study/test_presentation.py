@@ -23,6 +23,16 @@ LEVELS = {
         "output": {"stereo": "anaglyph"},
     },
     "label": {"overlays": {**BLACK, "word": {"text": "HOH", "font_size": 0.2, "object": "ball", "from": 0.1, "until": 0.3}}},
+    "lasting": {
+        "presentation": {"lead_in": 0.2, "tail": 0.1},
+        "objects": {"late": {"drop": {"first": 0.15, "height": 0.1, "at": [-0.1, 0]}}, "never": {"drop": {"first": 9}}},
+        "overlays": {
+            **BLACK,
+            "a": {"text": "H", "object": "ball", "font_size": 0.2, "color": "#ff0000", "until": 0.1},
+            "b": {"text": "O", "object": "late", "font_size": 0.2, **GREEN},
+            "c": {"text": "X", "object": "never"},
+        },
+    },
     "probe": {"overlays": {**BLACK, "probe": {"units": "degrees", "position": [10, 5], "size": [4, 4], "eye": "right", "blink": [2, 1]}}},
 }
 
@@ -102,6 +112,12 @@ def test_a_label_follows_its_object_for_its_time(made):
     ball = np.array([0.05, 0.2 - 9.81 * 0.1**2 / 2, 0.02])
     errors = [middle(eye) - Pinhole(side, SIZE).project(ball) for side, eye in eyes(frames[1])]
     assert np.abs(errors).max() < 1.1 and errors[0] == pytest.approx(errors[1], abs=0.05)
+
+
+def test_labels_are_recorded_for_the_frames_that_show_them(made):
+    frames, labels = made[0]["lasting"], made[1]["lasting"]["labels"]
+    assert [(label["word"], label["frame"], label["frames"]) for label in labels] == [("H", 0, 3), ("O", 4, 4)]
+    assert [np.flatnonzero(frames[..., channel].any((1, 2))).tolist() for channel in (0, 1)] == [[0, 1, 2], [4, 5, 6, 7]]
 
 
 def test_an_overlay_in_degrees_blinks_in_one_eye(made):
