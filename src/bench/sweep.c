@@ -73,8 +73,7 @@ static bool chooses_solver(const char *const *assignments, int count) {
     return false;
 }
 
-// In nanoseconds of the host. A dearer step takes longer to emulate than all the cheap ones
-// together.
+// Nanoseconds of the host. A dearer step takes longer to emulate than all the cheap ones do.
 static const double DEAREST_BRIEF_STEP = 700e3;
 
 // `left_out` has a bit for each solver.

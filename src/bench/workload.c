@@ -1,5 +1,6 @@
 #include "bench/workload.h"
 
+#include "base/memory.h"
 #include "scene/start.h"
 
 #include <math.h>
@@ -75,7 +76,7 @@ void workload_release(Workload *workload) {
 World *workload_copy(const Workload *workload, Error *error) {
     size_t size;
     const void *bytes = world_save(workload->world, &size);
-    return world_load(bytes, size, error);
+    return world_load(memcpy(memory_alloc(1, size), bytes, size), size, error);
 }
 
 uint64_t workload_hash(World *world) {

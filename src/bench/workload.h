@@ -4,8 +4,7 @@
 
 #include "scene/design.h"
 
-// The hash is taken this many steps after the warm-up. A slow device may take the first of them
-// natively.
+// The hash is taken this many steps after the warm-up. A slow device may emulate only the last.
 enum { WORKLOAD_HASH_STEPS = 8 };
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "math/random.h"
 
 #include "base/hash.h"
+#include "math/portable.h"
 
 #include <string.h>
 
@@ -20,4 +21,10 @@ int random_rank(uint64_t stream, int index, int count) {
         rank += other < own || (other == own && i < index);
     }
     return rank;
+}
+
+double random_wander(uint64_t stream, double place) {
+    uint64_t knot = (uint64_t)place;
+    double from = random_uniform(stream, knot), to = random_uniform(stream, knot + 1);
+    return 2 * (from + (to - from) * smooth_step(place - (double)knot)) - 1;
 }

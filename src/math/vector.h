@@ -179,6 +179,17 @@ static inline Quaternion quaternion_product(Quaternion a, Quaternion b) {
     return (Quaternion){axis, a.w * b.w - dot(a.axis, b.axis)};
 }
 
+// The turn that takes one rotation to another.
+static inline Quaternion turn_between(Quaternion from, Quaternion to) {
+    return quaternion_product(to, (Quaternion){scaled(from.axis, -1), from.w});
+}
+
+// In radians a second, if that turn is small.
+static inline Vector spin_between(Quaternion from, Quaternion to, double seconds) {
+    Quaternion turn = turn_between(from, to);
+    return scaled(turn.axis, (turn.w < 0 ? -2 : 2) / seconds);
+}
+
 static inline Quaternion quaternion_normalized(Quaternion q) {
     double scale = 1 / sqrt(dot(q.axis, q.axis) + q.w * q.w);
     return (Quaternion){scaled(q.axis, scale), q.w * scale};

@@ -106,10 +106,10 @@ static inline unsigned wide_bits(WideInt mask) {
     return _mm512_movepi32_mask((__m512i)mask);
 #elif defined(WIDE_X86)
     return WIDE_X86(movemask)((Wide)mask);
+#elif WIDE_LANES == 4
+    return vaddvq_s32((int32x4_t)(mask & (WideInt){1, 2, 4, 8}));
 #else
-    unsigned bits = 0;
-    for (int lane = 0; lane < WIDE_LANES; lane++) bits |= mask[lane] & 1u << lane;
-    return bits;
+    return mask[0] & 1;
 #endif
 }
 

@@ -32,6 +32,12 @@ static inline bool basin_is_liquid(const Basin *basin, int x, int z) {
     return !basin->wall_distance || basin->wall_distance[(size_t)z * basin->cells[0] + x] > 0;
 }
 
+// Past the grid's edge is a wall too.
+static inline bool basin_has_liquid(const Basin *basin, int x, int z) {
+    return x >= 0 && x < basin->cells[0] && z >= 0 && z < basin->cells[1] &&
+           basin_is_liquid(basin, x, z);
+}
+
 // As the grid sees it; a place outside the grid counts as the nearest cell.
 bool basin_is_liquid_at(const Basin *basin, const double at[2]);
 

@@ -4,8 +4,7 @@
 enum { HIT_FLOOR = -1, HIT_WALL = -2 };
 
 // An object's "release", its "impact" on y = 0 and its "landing" on the floor. The last two happen
-// at most once a release. Out of the liquid, it also has every "bounce" and the "apex" of every
-// flight.
+// at most once a release. Out of the liquid, it also has every "bounce" and each flight's "apex".
 typedef struct {
     char kind[16];
     int body;

@@ -55,6 +55,9 @@ bool features_check(const WorldSettings *settings, Error *error) {
     for (int i = 0; i < COUNT_OF(needs); i++)
         if (needs[i].is_needed && !(solver_of(settings)->features & needs[i].feature))
             return refuse(settings, &needs[i], needed, error);
+    if (*settings->initial.height && settings->initial.has_block)
+        return error_at_key(error, "initial.block",
+                            "initial.height gives the start too; remove one of them");
     if (ambient_of(settings) == solver_of(settings))
         return error_at_key(error, "dynamics.ambient", "%s cannot lie under itself",
                             solver_names[settings->dynamics.solver]);
@@ -112,22 +115,14 @@ static const char *why_unused_by_solvers(const WorldSettings *world, const char 
     return why_unused_by_waves(solver, world, path);
 }
 
-static bool is_ambient(int solver) {
-    for (int i = 1; ambient_names[i]; i++)
-        if (!strcmp(ambient_names[i], solver_names[solver])) return true;
-    return false;
+static bool is_random(const Solver *solver, const WorldSettings *world) {
+    return solver && solver->is_random && solver->is_random(world);
 }
 
 static bool uses_seed(const WorldSettings *world) {
-    const Solver *ambient =
-        is_ambient(world->dynamics.solver) ? solver_of(world) : ambient_of(world);
-    if (solver_of(world)->step && ambient && !why_unused_by_waves(ambient, world, "seed"))
-        return true;
-    bool churns = !strcmp(solver_names[world->dynamics.solver], "carried_particles") &&
-                  world->dynamics.carried_particles.churn > 0;
-    bool sprays = !strcmp(solver_names[world->dynamics.solver], "hybrid") &&
-                  (world->faucet_count || world->dynamics.hybrid.churn > 0);
-    return churns || sprays || world->has_rain || body_set_uses_seed(world);
+    const Solver *solver = solver_of(world);
+    return is_random(solver, world) || (solver->step && is_random(ambient_of(world), world)) ||
+           world->has_rain || body_set_uses_seed(world);
 }
 
 const char *world_why_unused(const void *settings, const char *path) {

@@ -1,5 +1,4 @@
-// Whether the settings under `pool` describe one that can be built, and which of them it leaves
-// out.
+// Whether the settings under `pool` describe one that can be built, and which of them are unused.
 #pragma once
 
 #include "base/error.h"

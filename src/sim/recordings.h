@@ -1,5 +1,4 @@
-// The recorded paths of a world. Only their files tell their size, so they lie past all that its
-// layout plans.
+// A world's recorded paths. Only their files tell their size, so they lie past its planned layout.
 #pragma once
 
 #include "sim/settings.h"

@@ -70,8 +70,7 @@ struct Solver {
     // It puts Forcing's `displaced` into the liquid itself, as dry cells need, and gets no rise.
     bool holds_displaced_volume;
     // Its liquid meets the bodies' own surfaces, through `bodies` in SolverStart and Forcing. It
-    // starts after them and steps before them, and two-way bodies feel only the loads that it
-    // gives.
+    // starts after them and steps before them, and two-way bodies feel only its loads.
     bool touches_bodies;
     const char *borrows; // the name of another solver whose settings it reads too, or NULL
 
@@ -79,6 +78,8 @@ struct Solver {
     const Solver *(*variant)(const WorldSettings *settings);
     // Refuses what `features` cannot express. Takes microseconds.
     bool (*plan)(const WorldSettings *settings, SolverPlan *plan, Error *error);
+    // Refuses initial heights, which no plan sees. Optional.
+    bool (*check_heights)(const WorldSettings *settings, const SolverStart *from, Error *error);
     void (*start)(void *state, const WorldSettings *settings, const SolverStart *from);
     void (*step)(void *state, const Forcing *forcing);
     // Writes [z][x], raised by `rise`. The world fills in the cells behind inner walls. NULL if
@@ -97,9 +98,16 @@ struct Solver {
     size_t (*workload)(const void *state);
     // Whether its own settings give the waves' speed, so that gravity does not. Optional.
     bool (*has_given_speed)(const WorldSettings *settings);
+    // Whether it draws on the seed. Optional.
+    bool (*is_random)(const WorldSettings *settings);
     // As in SettingPart, for what else this solver's waves leave out. Optional.
     const char *(*why_unused)(const WorldSettings *settings, const char *path);
 };
+
+static inline bool is_always_random(const WorldSettings *settings) {
+    (void)settings;
+    return true;
+}
 
 const Solver *solver_of(const WorldSettings *settings);
 

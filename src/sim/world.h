@@ -16,8 +16,7 @@ typedef struct {
     int particle_slots;
 } WorldPlan;
 
-// Checks that the settings can work together, naming the key at fault. Quick, and allocates
-// nothing.
+// Checks that the settings can work together, naming the key at fault. Quick; allocates nothing.
 bool world_plan(const WorldSettings *settings, WorldPlan *plan, Error *error);
 
 // Whether world_create may refuse what world_plan passed, as it reads files or traces walls.
@@ -53,7 +52,10 @@ const Event *world_events(const World *world, int *count);
 // How many cells or particles a step works on now; `unit` becomes "cells" or "particles".
 size_t world_workload(const World *world, const char **unit);
 
-// Model and state as pointer-free bytes, which the world owns, and a new world from a copy of them.
-// The bytes suit the same version on any 64-bit little-endian processor.
+// Model and state as pointer-free bytes, which the world owns. They suit the same version on any
+// 64-bit little-endian processor.
 const void *world_save(const World *world, size_t *size);
-World *world_load(const void *bytes, size_t size, Error *error);
+
+// Makes a world of a copy of those bytes, aligned as by memory_alloc. It takes the copy, even if it
+// fails.
+World *world_load(void *bytes, size_t size, Error *error);

@@ -43,8 +43,7 @@ typedef struct {
 enum { MAX_SKIN_FACES = 16384, MAX_SKIN_VERTICES = MAX_SKIN_FACES / 2 + 2 };
 
 // A mesh's or a soft body's closed surface, in its body's own frame. Seen from outside, a face's
-// corners run anticlockwise. The vertices may move from one snapshot to the next, and the faces
-// stay.
+// corners run anticlockwise. From one snapshot to the next, only the vertices may change.
 typedef struct {
     int32_t vertex_count, face_count;
     int32_t node_count;    // of a soft body's tetrahedra; 0 for a rigid body

@@ -24,6 +24,7 @@ CHANCES = {"dynamics": 1, "dynamics.solver": 1, "output": 1, "objects": 0.8, "ob
 
 SIMULATED_BY_CHECK = "end_at", "landing"  # so they are left out until the scene is known to be quick
 MOST_REPAIRS = 12
+MOST_PARTICLES = 3000
 MOST_COST, MOST_BYTES = 0.15, 5e8  # by check's estimates
 MOST_SECONDS = 20  # of processor time, past which a run counts as hung
 
@@ -64,6 +65,9 @@ class Drawing:
         if self.scene.get("landing"):
             self.scene["landing"]["within"] = rng.uniform(*SMALL["duration"])
         self.scene["dynamics"] |= {"grid": grid, "solver": solver}
+        if solver == "breaking_wave":  # it has no grid to keep it small
+            own = self.scene["dynamics"]["breaking_wave"]
+            own["particles"] = min(own.get("particles", MOST_PARTICLES), MOST_PARTICLES)
         varied = rng.choice(["gravity", "liquid", "objects", "pool", "texture", "camera"])
         patches = {"a": {}, "b": {varied: self.value(schema()["properties"][varied], varied)}}
         self.scene |= rng.choice([{"viewports": patches}, {"factors": {"a": patches}}, {}, {}, {}, {}])

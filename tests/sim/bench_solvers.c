@@ -306,8 +306,7 @@ static void advance_frame(Contender *self) {
     if (!world_advance_frame(self->world, &error)) fail(&error);
 }
 
-// A step here is a frame of 1/60 s. The pool is shaken and rained on, so that its particles never
-// sleep.
+// A step here is a frame of 1/60 s. The pool is shaken and rained on, so its particles never sleep.
 static Contender *busy_hybrid(void) {
     Contender *self = contender(advance_frame, "hybrid", 400);
     self->steps = 60;

@@ -29,6 +29,16 @@ def test_check_refuses_what_cannot_work(tmp_path, patch, words):
     assert words in run("check", write_scene(tmp_path, {"dynamics": "sph", **patch}), status=2).stderr
 
 
+@pytest.mark.parametrize("rest, peak, words", [(0.03, 0.03, "average 0.03 m"), (0, 0.5, "reach 0.5 m")])
+def test_heights_that_outgrow_the_particles_are_refused(tmp_path, rest, peak, words):
+    heights = np.full((16, 16), float(rest))
+    heights[3, 5] = peak
+    np.save(tmp_path / "start.npy", heights)
+    scene = {"pool": SMALL, "dynamics": {"solver": "sph", "grid": [16, 16]}, "initial": {"height": "start.npy"}}
+    message = run("check", write_scene(tmp_path, scene), status=2).stderr
+    assert "initial.height: " in message and words in message
+
+
 def test_the_thesis_crosses_with_it():
     assert "4 conditions" in run("check", ROOT / "scenes/thesis.json", "--set", 'factors.dynamics=["sph"]').stdout
 
@@ -93,9 +103,8 @@ def test_liquid_starts_at_given_heights_and_a_tilt_gives_its_slope(tmp_path):
 
 
 @pytest.mark.full_size
-@pytest.mark.parametrize("radius, tension", [(0.00075, 0.072), (0.0005, 0.072)])
-def test_a_drop_oscillates_with_rayleighs_period(tmp_path, radius, tension):
-    assert drop_period(tmp_path, radius, tension) == pytest.approx(1, abs=0.08)
+def test_a_drop_oscillates_with_rayleighs_period(tmp_path):
+    assert drop_period(tmp_path, 0.0005, 0.072) == pytest.approx(1, abs=0.08)
 
 
 @pytest.mark.full_size

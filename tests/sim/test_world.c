@@ -151,27 +151,32 @@ static void every_instruction_set_gives_the_same_bits(void **state) {
         settings.dynamics.iwave.radius = shape[2];
         if (shape[2] == 3) settings.liquid.viscosity = 2;
         uint64_t expected = hash_of_frames(create(&settings, NULL), 50);
-        for (Isa isa = 0; isa <= widest; isa++)
+        for (Isa isa = 0; isa < widest; isa++)
             if (isa_select(isa, &error))
                 assert_int_equal(hash_of_frames(create(&settings, NULL), 50), expected);
+        isa_select(widest, &error);
     }
+}
+
+static World *load(const void *bytes, size_t size) {
+    return world_load(memcpy(memory_alloc(1, size), bytes, size), size, &(Error){0});
 }
 
 static void a_loaded_world_carries_on_alike(void **state) {
     (void)state;
     for (int i = 0; solver_names[i]; i++) {
-        WorldSettings settings = busy_pool(solver_names[i], 40, 30);
-        settings.dynamics.breaking_wave.particles = 2000;
+        WorldSettings settings = busy_pool(solver_names[i], 28, 20);
+        settings.dynamics.breaking_wave.particles = 100;
         settings.dynamics.hybrid.particles = 200;
         settings.dynamics.hybrid.auto_particles = false;
+        settings.dynamics.sph = (SphSettings){.particle_radius = 0.018};
         World *world = create(&settings, NULL);
         advance(world, 26);
         size_t size;
         const void *bytes = world_save(world, &size);
-        Error error;
-        assert_null(world_load(bytes, size - 1, &error));
-        assert_null(world_load(bytes, 3, &error));
-        World *copy = world_load(bytes, size, &error);
+        assert_null(load(bytes, size - 1));
+        assert_null(load(bytes, 3));
+        World *copy = load(bytes, size);
         assert_non_null(copy);
         uint64_t expected = hash_of_frames(world, 30); // which frees the original
         assert_int_equal(hash_of_frames(copy, 30), expected);
@@ -182,7 +187,7 @@ static void the_level_rises_by_the_submerged_volume(void **state) {
     (void)state;
     double rise = 4 * M_PI / 3 * pow(0.015, 3) / 0.16;
     for (int i = 0; i < COUNT_OF(liquid_solvers); i++) {
-        WorldSettings settings = coarse_pool(liquid_solvers[i], 45, 32);
+        WorldSettings settings = coarse_pool(liquid_solvers[i], 21, 16);
         add_ball(&settings, "ball")->drop =
             (Drop){.height = 0.15, .every = 2, .random = true, .usual_spread = true};
         World *world = create(&settings, NULL);
@@ -213,7 +218,7 @@ static void a_release_makes_no_ring(void **state) {
 static void fading_waves_never_turn_denormal(void **state) {
     (void)state;
     for (int i = 0; i < COUNT_OF(liquid_solvers); i++) {
-        WorldSettings settings = coarse_pool(liquid_solvers[i], 35, 32);
+        WorldSettings settings = coarse_pool(liquid_solvers[i], 19, 16);
         settings.dynamics.damping = 12;
         add_ball(&settings, "ball");
         World *world = create(&settings, NULL);

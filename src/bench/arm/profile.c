@@ -1,5 +1,4 @@
-// A file is laid over the one that it extends, figure by figure; an instruction class is replaced
-// whole.
+// A file is laid over the one that it extends, by figures and by whole instruction classes.
 #include "bench/arm/profile.h"
 
 #include "base/embedded.h"

@@ -39,10 +39,14 @@ static bool emulate(const ArmDevice *device, const Workload *workload, int steps
     World *world = workload_copy(workload, error);
     if (!world) return false;
     for (int step = steps; step < WORKLOAD_HASH_STEPS; step++) world_step(world);
-    char count[16], printed[sizeof error->message] = "";
+    size_t size;
+    world_save(world, &size);
+    char count[16], bytes[24], printed[sizeof error->message] = "";
     snprintf(count, sizeof count, "%d", steps);
+    snprintf(bytes, sizeof bytes, "%zu", size);
     GuestRequest request = {.profile = &device->profile,
-                            .arguments = (const char *[]){"wavetank-guest", "step", count, NULL},
+                            .arguments =
+                                (const char *[]){"wavetank-guest", "step", count, bytes, NULL},
                             .max_instructions = device->max_instructions,
                             .max_memory = device->max_memory,
                             .laps = steps + 1};

@@ -100,6 +100,7 @@ typedef struct {
     bool is_touched, is_leaned_on; // by anything; by another body
 
     bool is_present;
+    bool is_parked; // its path holds it still, so each tick is the same as the last
     int calm_ticks;
     uint64_t ignored; // a bit for each body that it passes through until they have come apart
     double room;      // its centre is at least this far from any wall

@@ -1,5 +1,4 @@
-// Where bodies touch each other and the pool, or will within a tick, and the pushes that keep them
-// apart.
+// Where bodies touch each other and the pool, or will within a tick, and what keeps them apart.
 #pragma once
 
 #include "sim/bodies/body.h"
@@ -55,8 +54,7 @@ static inline double closing_limit(double gap) {
 Clearance ground_clearance(const Basin *basin, Vector foot, Vector place);
 Clearance wall_clearance(const Pool *pool, Vector place);
 
-// Each adds the points where the gap is under `margin`, and returns the least of their gaps, or
-// `margin`.
+// Each adds the points whose gap is under `margin`, and returns the least gap, or `margin`.
 double contacts_with_ground(Contacts *contacts, const Body *body, int index, const Basin *basin,
                             double margin);
 double contacts_with_walls(Contacts *contacts, const Body *body, int index, const Pool *pool,

@@ -103,9 +103,8 @@ Immersion immersion_of(const Form *form, const Pose *pose, const Level *level) {
 }
 
 // A sphere's drag, as a force for each m/s and each m^2 of its section, comes in two parts. They
-// are a fit to the standard drag curve with no power but square roots, which round alike
-// everywhere: 24 / Re + 2.456 / (1 - 0.6845 Re^(1/4) + 0.5443 Re^(1/2)) + 0.5065 (Re + 7551) / (Re
-// + 14980).
+// are a fit to the standard drag curve with no power but square roots, which are portable:
+//     24 / Re + 2.456 / (1 - 0.6845 Re^(1/4) + 0.5443 Re^(1/2)) + 0.5065 (Re + 7551) / (Re + 14980)
 static double viscous_resistance(const Liquid *liquid, double radius, double speed) {
     double flux = liquid->density * speed, viscosity = liquid->viscosity;
     if (viscosity == 0) return 0;

@@ -88,14 +88,17 @@ static void follow_leg(Body *body, double duration, double fall) {
 }
 
 static void guide(Body *body, const BodySettings *own, const Surroundings *around, double end) {
+    if (body->is_parked) {
+        body->twist = body->next;
+        return;
+    }
     Guide way = body_guide(own, around);
     if (own->sizes.count)
         form_resize_box((Form *)((char *)body + body->form),
                         path_keyframes_at(&own->path, &own->sizes, end));
     Vector motion = minus(path_position(&way, end), body->pose.position);
     if (own->path.steer) body->heading = path_steer(body->heading, motion);
-    Quaternion back = {scaled(body->pose.rotation.axis, -1), body->pose.rotation.w};
-    Quaternion turn = quaternion_product(path_rotation(&way, body->heading, end), back);
+    Quaternion turn = turn_between(body->pose.rotation, path_rotation(&way, body->heading, end));
     // What quaternion_turned would make this turn of.
     Vector angle = scaled(turn.axis, 2 / turn.w);
     angle = scaled(angle, 1 - dot(angle, angle) / 12);
@@ -266,9 +269,13 @@ static void count_calm(const Tick *tick, Body *body) {
     body->leg = (Leg){.start = tick->start, .pose = body->pose};
 }
 
+static bool has_keyframes(const BodySettings *own) {
+    return path_places(&own->path) || own->path.rotations.count > 0 || own->sizes.count > 0;
+}
+
 static void move(const Tick *tick, Body *body) {
-    if (tick->around->settings->bodies[body - tick->bodies].cruises)
-        body->mean.linear.y = body->next.linear.y = 0;
+    const BodySettings *own = &tick->around->settings->bodies[body - tick->bodies];
+    if (own->cruises) body->mean.linear.y = body->next.linear.y = 0;
     body->leg = (Leg){.start = tick->start, .pose = body->pose, .twist = body->mean};
     bool is_free = !body->is_touched && body->rank != RANK_GUIDED;
     if (is_free) {
@@ -279,7 +286,12 @@ static void move(const Tick *tick, Body *body) {
     double fall = is_free && !pool_moves(settings) ? -settings->gravity : body->leg.acceleration.y;
     if (body->rank != RANK_GUIDED) note_apex(body);
     dents_end(body);
-    follow_leg(body, TICK, fall);
+    if (!body->is_parked) {
+        follow_leg(body, TICK, fall);
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the sign of a zero counts
+        body->is_parked = body->rank == RANK_GUIDED && !has_keyframes(own) &&
+                          !memcmp(&body->pose, &body->leg.pose, sizeof(Pose));
+    }
     body->room -= (fabs(body->mean.linear.x) + fabs(body->mean.linear.z)) * TICK;
     body->twist = (Twist){without_faded(body->next.linear), without_faded(body->next.angular)};
     count_calm(tick, body);

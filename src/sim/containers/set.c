@@ -56,8 +56,7 @@ ContainerMotion container_motion(const Container *container, double time) {
     if (!container->own.guided) return motion;
     ContainerMotion before = container_pose(container, time - MOMENT / 2);
     ContainerMotion after = container_pose(container, time + MOMENT / 2);
-    Quaternion back = {scaled(before.rotation.axis, -1), before.rotation.w};
-    Quaternion turn = quaternion_product(after.rotation, back);
+    Quaternion turn = turn_between(before.rotation, after.rotation);
     motion.velocity = scaled(minus(after.origin, before.origin), 1 / MOMENT);
     motion.spin = scaled(turn.axis, 2 / (turn.w * MOMENT));
     return motion;

@@ -152,8 +152,7 @@ static void set_material(Flesh *flesh, const BodySettings *body, const Form *for
     flesh->fastest =
         (float)(softness->pinned ? fastest : lesser(fastest, sqrt(young / body->density)));
     flesh->inertia = (1 + softness->damping * seconds) / squared(seconds);
-    // Viscosity damps a wobble as fine as the body is thin about as much again, and ripples far
-    // more.
+    // Viscosity damps a wobble as fine as the body is thin as much again, and ripples far more.
     flesh->viscosity = (float)(softness->damping * body->density * squared(least_part(form->half)) /
                                young / seconds);
     // The second term is what rounding leaves of a strain.

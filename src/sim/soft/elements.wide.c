@@ -171,9 +171,7 @@ static bool has_inverted(const Tensor *strains) {
         }
         inverted |= volume < 0;
     }
-    bool any = false;
-    EACH(lane, WIDE_LANES) any |= inverted[lane] != 0;
-    return any;
+    return wide_bits(inverted);
 }
 
 // Turns strains into stresses over twice the shear modulus. Returns their mean.

@@ -13,8 +13,7 @@ static const double CALM = 1e-3;                          // a speed, in radii a
 static const double TOUCHING_RANGE = 0.3;                 // of its reach
 static const double STUCK_SECONDS = 0.15;
 static const double LEAP = 0.1; // a change of target that takes a second Newton step
-// Pressure where the liquid meets it, as a share of rho u^2 / 2: when it is under, and on its way
-// in.
+// Pressure where the liquid meets it, as a share of rho u^2 / 2: once under, and on the way in.
 static const double STAGNATION = 1, SLAMMING = 3;
 static const double HARDEST_RAM = 1.2; // of the shear modulus
 

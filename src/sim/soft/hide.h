@@ -15,8 +15,7 @@ typedef struct {
 // No hide of this body has more.
 int hide_most_vertices(const BodySettings *body);
 
-// With triangles small enough to bend, and not yet through lattice_bend. `mesh` is NULL for other
-// shapes.
+// With triangles small enough to bend, before lattice_bend. `mesh` is NULL for other shapes.
 Shell *hide_create(const BodySettings *body, const Shell *mesh);
 
 Stitch hide_stitch(const Lattice *lattice, Vector vertex);

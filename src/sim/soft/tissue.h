@@ -131,15 +131,13 @@ bool touches_come_within(const Tissue *tissue, const Barriers *barriers, int bar
 // Lists the nodes that are within a margin of a barrier, and adds friction to the load.
 void touches_find(const Tissue *tissue, const Barriers *barriers, double margin);
 
-// Presses those that `change` would take into a barrier, and may free the others. True if any
-// differs.
+// Presses those that `change` would take into a barrier, and may free others. True if any differs.
 bool touches_revise(const Tissue *tissue, bool frees);
 
 // That the barriers' springs would hold after this share of `change`.
 double touches_energy(const Tissue *tissue, double share);
 
-// Finds each element's rotation, and adds the elastic and control forces to `load`. Returns
-// their energy.
+// Finds the elements' rotations, adds elastic and control forces to `load`, and returns the energy.
 WIDE_DECLARE(double, elements_pull, (const Tissue *tissue, const float *displacement));
 
 // Adds a share of the stiffness matrix, as those rotations turn it, times a field.

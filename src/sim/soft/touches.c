@@ -3,8 +3,7 @@
 
 static const double FIRMNESS = 20; // as a multiple of the node's own stiffness
 
-// The body feels a corner's friction at once. Its flesh would give way, and take that over more
-// time.
+// The body feels a corner's friction at once. Its flesh would give way, and take longer over it.
 static const double MOST_SHEAR = 0.25;
 
 void touches_follow(const Tissue *tissue) {

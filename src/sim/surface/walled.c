@@ -29,18 +29,13 @@ WalledFilter walled_reserve(size_t *block_bytes, const WorldSettings *settings, 
     return filter;
 }
 
-static bool is_liquid(const Basin *basin, int x, int z) {
-    return x >= 0 && z >= 0 && x < basin->cells[0] && z < basin->cells[1] &&
-           basin_is_liquid(basin, x, z);
-}
-
 static void weigh_cells(void *block, WalledFilter *filter, const Basin *basin) {
     double liquid = 0;
     for (int z = 0; z < basin->cells[1]; z++)
         for (int x = 0; x < basin->cells[0]; x++) {
-            if (!is_liquid(basin, x, z)) continue;
-            int along = is_liquid(basin, x - 1, z) + is_liquid(basin, x + 1, z);
-            int across = is_liquid(basin, x, z - 1) + is_liquid(basin, x, z + 1);
+            if (!basin_has_liquid(basin, x, z)) continue;
+            int along = basin_has_liquid(basin, x - 1, z) + basin_has_liquid(basin, x + 1, z);
+            int across = basin_has_liquid(basin, x, z - 1) + basin_has_liquid(basin, x, z + 1);
             plane_row(block, &filter->own_weight, z)[x] =
                 (float)along * filter->weights[0] + (float)across * filter->weights[1];
             liquid++;

@@ -3,7 +3,7 @@
 //
 //   wavetank-guest hash FRAMES      Input: a WorldSettings, then any initial heights and bed.
 //                                   The hash is chained over that many frames from time 0.
-//   wavetank-guest step STEPS       Input: world_save's bytes. It calls sched_yield after each step
+//   wavetank-guest step STEPS SIZE  Input: world_save's bytes. It calls sched_yield after each step
 //                                   and after the last snapshot, which alone is hashed.
 #include "base/hash.h"
 #include "base/memory.h"
@@ -45,8 +45,11 @@ static bool hash_frames(char *input, size_t size, long frames, uint64_t *hash, E
     return done;
 }
 
-static bool take_steps(const char *input, size_t size, long steps, uint64_t *hash, Error *error) {
-    World *world = world_load(input, size, error);
+// The bytes are read into place, since clearing or copying them would take longer to emulate than
+// many steps.
+static bool take_steps(size_t size, long steps, uint64_t *hash, Error *error) {
+    void *bytes = memory_require(aligned_alloc(MEMORY_ALIGNMENT, memory_round_up(size)));
+    World *world = world_load(bytes, fread(bytes, 1, size, stdin), error);
     if (!world) return false;
     world_snapshot(world);
     for (long step = 0; step < steps; step++) {
@@ -62,17 +65,17 @@ static bool take_steps(const char *input, size_t size, long steps, uint64_t *has
 
 int main(int count, char **words) {
     bool hashes = count == 3 && strcmp(words[1], "hash") == 0;
-    if (!hashes && (count != 3 || strcmp(words[1], "step") != 0)) {
-        fputs("usage: wavetank-guest hash FRAMES < SETTINGS, or step STEPS < WORLD\n", stderr);
+    if (!hashes && (count != 4 || strcmp(words[1], "step") != 0)) {
+        fputs("usage: wavetank-guest hash FRAMES < SETTINGS, or step STEPS SIZE < WORLD\n", stderr);
         return 2;
     }
-    size_t size;
-    char *input = read_input(&size);
+    size_t size = hashes ? 0 : strtoul(words[3], NULL, 10);
+    char *input = hashes ? read_input(&size) : NULL;
     uint64_t hash = 0;
     Error error;
     long number = strtol(words[2], NULL, 10);
     bool done = hashes ? hash_frames(input, size, number, &hash, &error)
-                       : take_steps(input, size, number, &hash, &error);
+                       : take_steps(size, number, &hash, &error);
     free(input);
     fprintf(done ? stdout : stderr, "%s\n", done ? hash_text(hash).text : error.message);
     return done ? 0 : 2;

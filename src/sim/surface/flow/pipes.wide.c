@@ -1,6 +1,5 @@
 // Mei, Decaudin and Hu's virtual pipes. A difference in level speeds up the flux in the pipe
-// between two cells, and a cell that would run dry scales its outflows down. Nothing carries
-// momentum.
+// between two cells, and a cell that would run dry rations its outflows. Nothing carries momentum.
 #include "sim/surface/flow/sweep.h"
 
 typedef enum { HEAD, FLUX_X, FLUX_Z, SHARE } Ring;

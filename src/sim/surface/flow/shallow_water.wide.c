@@ -152,8 +152,7 @@ WIDE_INLINE Wide carried(Line line, const float *flux_a, const float *flux_b, Wi
 }
 
 // A bore's width is set by viscosity against the grid's own dispersion. This much leaves it no
-// ripples, and falls to nothing on a gentle wave. Liquid that spreads makes no bore, and needs
-// less.
+// ripples, and falls to nothing on a gentle wave. Spreading liquid makes no bore, and needs less.
 WIDE_INLINE Wide bulk_viscosity(Wide spreading, Wide depth, const StreamLaws *laws) {
     Wide squeeze = wide_max(-spreading, 0.125f * spreading);
     Wide viscosity = wide_sqrt(squeeze * (wide_sqrt(depth) * laws->bore + squeeze));

@@ -34,9 +34,6 @@ static size_t lay_out(Stream *stream, const WorldSettings *settings) {
 static bool check_block(const WorldSettings *settings, Error *error) {
     const double *low = settings->initial.block.min, *high = settings->initial.block.max;
     double floor = -settings->pool.depth;
-    if (*settings->initial.height)
-        return error_at_key(error, "initial.block",
-                            "initial.height gives the start too; remove one of them");
     for (int axis = 0; axis < 3; axis++) {
         double half = settings->pool.size[axis / 2] / 2;
         double from = greater(low[axis], axis == 1 ? floor : -half);

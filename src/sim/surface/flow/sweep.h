@@ -41,8 +41,7 @@ WIDE_INLINE Wide if_passable(Wide flow, Face face, const StreamLaws *laws) {
 }
 
 // The size of the flow at a face, in metres for each cell a step. `across` is the other axis's flow
-// at the cell after the face; `back` and `side` are the strides along the face's axis and the
-// other.
+// at the cell after the face; `back` and `side` are the strides along and across the face's axis.
 WIDE_INLINE Wide flow_size(Wide along, const float *across, ptrdiff_t back, ptrdiff_t side,
                            int axis, const StreamLaws *laws) {
     Wide sum = (wide_load(across) + wide_load(across - back)) +

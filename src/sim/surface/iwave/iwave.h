@@ -20,8 +20,7 @@ enum {
                      FEATURE_WALLS | FEATURE_TILT | FEATURE_OPEN
 };
 
-// What a kernel gives: the pull on the heights, or the share of the velocities that viscosity
-// takes.
+// What a kernel gives: the pull on the heights, or what viscosity takes of the velocities.
 typedef enum { KERNEL_PULL, KERNEL_DRAG } Kernel;
 
 extern const Solver walled_iwave_solver;
@@ -73,6 +72,5 @@ double iwave_levelled(const WorldSettings *settings, double wave_number);
 // earlier, and floating bodies would feed the waves. Returns how far the mean height fell.
 double iwave_force(void *block, const Plane *height, const Forcing *forcing);
 
-// The last two parts of a step. `push` is first added to every velocity, and `lift` to every
-// height.
+// The last two parts of a step. `push` is first added to the velocities, and `lift` to the heights.
 WIDE_DECLARE(void, iwave_advance, (Iwave * iwave, float push, float lift));

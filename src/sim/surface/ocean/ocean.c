@@ -181,4 +181,5 @@ const Solver ocean_solver = {.unit = "cells",
                              .step = step,
                              .read_heights = read_heights,
                              .sample = sample,
-                             .workload = workload};
+                             .workload = workload,
+                             .is_random = is_always_random};

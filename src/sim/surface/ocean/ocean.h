@@ -1,5 +1,4 @@
-// Tessendorf's ocean: one travelling wave for each mode of a periodic tile, summed by a Fourier
-// transform.
+// Tessendorf's ocean: a travelling wave for each mode of a periodic tile, summed by an FFT.
 #pragma once
 
 #include "sim/surface/ocean/settings.h"

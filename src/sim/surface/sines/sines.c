@@ -193,4 +193,5 @@ const Solver sines_solver = {.unit = "cells",
                              .read_heights = read_heights,
                              .sample = sample,
                              .workload = workload,
+                             .is_random = is_always_random,
                              .why_unused = why_unused};

@@ -19,8 +19,7 @@ enum { STEPS_BETWEEN_CORRECTIONS = 128 };
 
 enum { PAGE_BYTES = 4096 };
 
-// Viscosity acts once it would spread a velocity over this many square cells, or after this many
-// steps.
+// Viscosity acts once it would spread a velocity over so many square cells, or after so many steps.
 static const double DIFFUSED_CELLS = 0.25, MOST_UNDIFFUSED_STEPS = 256;
 // The share of the longest stable timestep that is used.
 static const double COURANT_LIMIT = 0.98;
@@ -75,12 +74,6 @@ static bool plan(const WorldSettings *settings, SolverPlan *result, Error *error
     return true;
 }
 
-// Past the grid's edge is a wall too.
-static bool is_liquid(const Basin *basin, int x, int z) {
-    return x >= 0 && x < basin->cells[0] && z >= 0 && z < basin->cells[1] &&
-           basin_is_liquid(basin, x, z);
-}
-
 static bool is_inner_wall(const Basin *basin, int x, int z) {
     return !basin_is_liquid(basin, mirrored(x, basin->cells[0]), mirrored(z, basin->cells[1]));
 }
@@ -88,7 +81,7 @@ static bool is_inner_wall(const Basin *basin, int x, int z) {
 // Of the face before a cell, as a share of an open one's weight.
 static double face_share(const Basin *basin, int axis, int x, int z) {
     int along = axis == 0, across = axis == 1;
-    if (!is_liquid(basin, x, z) || !is_liquid(basin, x - along, z - across)) return 0;
+    if (!basin_has_liquid(basin, x, z) || !basin_has_liquid(basin, x - along, z - across)) return 0;
     bool is_first = is_inner_wall(basin, x - 2 * along, z - 2 * across);
     return is_first || is_inner_wall(basin, x + along, z + across) ? 1 + END_FACE_SHARE : 1;
 }

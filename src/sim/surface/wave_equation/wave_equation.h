@@ -1,10 +1,10 @@
 // Mueller-Fischer's height field: h'' + damping h' = c^2 (the Laplacian of h). A step is
 //     velocity = keep * velocity + the sum over four faces of weight * (neighbour - h)
 //     h += velocity
-// with velocity in metres a step. A face in a wall has no weight, so the volume is kept on any
-// mask.
+// with velocity in metres a step. A face in a wall has no weight, so any pool keeps its volume.
 #pragma once
 
+#include "sim/solver.h"
 #include "sim/surface/open_water.h"
 #include "sim/surface/wave_equation/diffusion.h"
 
@@ -21,6 +21,8 @@ typedef struct {
     double level;       // what the heights lack of that, since they were last put right
     uint32_t steps;
 } WaveEquation;
+
+extern const Solver wave_equation_solver;
 
 WIDE_DECLARE(void, wave_equation_advance, (WaveEquation * waves));
 

@@ -6,8 +6,7 @@ enum { BATCH = 256 };
 
 typedef float Quad __attribute__((vector_size(16)));
 
-// A batch of particles as quadratic B-splines, whose width does not depend on their place in a
-// cell.
+// A batch of particles as quadratic B-splines, which are equally wide anywhere in a cell.
 typedef struct {
     int32_t corner[BATCH];
     float row_weights[3][BATCH];
@@ -107,12 +106,6 @@ WIDE_INLINE void add_points(float *grid, int row_stride, const Points *points, i
             add_point(grid, row_stride, points, slot);
 }
 
-WIDE_INLINE bool any(WideInt mask) {
-    int32_t all = 0;
-    for (int lane = 0; lane < WIDE_LANES; lane++) all |= mask[lane];
-    return all != 0;
-}
-
 Chores WIDE(particles_advance)(WaveParticles *waves, int count) {
     Course course = {.cells = {(float)waves->folded.rows, (float)waves->folded.columns},
                      .reach = {waves->reach[0], waves->reach[1]},
@@ -137,8 +130,8 @@ Chores WIDE(particles_advance)(WaveParticles *waves, int count) {
             else
                 advance(&course, first + slot, &points, slot, &crowded, &culled, false);
         add_points(plane_row(waves, &waves->points, 0), course.row_stride, &points, size);
-        if (first < chores.first_crowded && any(crowded)) chores.first_crowded = first;
-        if (first < chores.first_culled && any(culled)) chores.first_culled = first;
+        if (first < chores.first_crowded && wide_bits(crowded)) chores.first_crowded = first;
+        if (first < chores.first_culled && wide_bits(culled)) chores.first_culled = first;
     }
     return chores;
 }

@@ -171,6 +171,10 @@ static const char *why_unused(const WorldSettings *settings, const char *path) {
     return wave_particles_solver.why_unused(settings, path);
 }
 
+static bool is_random(const WorldSettings *settings) {
+    return settings->dynamics.carried_particles.churn > 0;
+}
+
 const Solver carried_particles_solver = {.unit = "particles",
                                          .features = STREAM_FEATURES | FEATURE_SURFACE_TENSION,
                                          .holds_displaced_volume = true,
@@ -182,4 +186,5 @@ const Solver carried_particles_solver = {.unit = "particles",
                                          .sample = sample,
                                          .workload = workload,
                                          .has_given_speed = has_given_speed,
+                                         .is_random = is_random,
                                          .why_unused = why_unused};

@@ -1,88 +1,12 @@
 #include "sim/surface/wave_particles/particles.h"
 
 #include "math/portable.h"
-#include "sim/solver.h"
-#include "sim/sources.h"
-#include "sim/surface/mode.h"
 #include "sim/surface/waves.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { SHAPE_CELLS = 6, RING_PARTICLES = 24, LEAST_RADIUS_CELLS = 2, LEAST_WALL_CELLS = 3 };
-
-// An impact sends out a rim, the crater and a rebound, which together have no volume.
-static const struct {
-    float head_start, share;
-} rings[] = {{REBOUND_DISTANCE, 0.5f}, {0, -1}, {-REBOUND_DISTANCE, 0.5f}};
-
-enum { SPLASH_PARTICLES = COUNT_OF(rings) * RING_PARTICLES };
-
-// A particle of this share of a crater's radius has the crater's spread.
-static const double CRATER_SHARE = 0.93;
-// How far a splash travels, in radii, while it gathers volume.
-static const double GATHERING_DISTANCE = 0.4;
-// Craters closer than this, in radii, make one splash.
-static const double SPLASH_WIDTH = 0.7;
-// The strength of a lone ripple whose trough grows to a depth of about 1.
-static const double RIPPLE_STRENGTH = 1.5;
-// How far a dent that is too viscous to ring spreads, in radii, while its depth falls to 1/e.
-static const double CREEP_DISTANCE = 0.15;
-
-static bool has_only_paddle(const WorldSettings *settings) {
-    return settings->has_paddle && !settings->has_rain && settings->body_count == 0;
-}
-
-double particle_radius(const WorldSettings *settings) {
-    const WaveParticlesSettings *own = &settings->dynamics.wave_particles;
-    if (!own->auto_radius) return own->radius;
-    if (settings->body_count == 0 && settings->has_rain)
-        return CRATER_SHARE * rain_crater_radius(settings);
-    if (has_only_paddle(settings)) return PI / 2 / paddle_wave_number(settings);
-    if (settings->body_count == 0) return 2 * SHAPE_CELLS * largest_cell(settings);
-    double total = 0;
-    for (int i = 0; i < settings->body_count; i++) total += crater_radius(settings, i);
-    return CRATER_SHARE * total / settings->body_count;
-}
-
-// The group velocity, averaged over the energy in a bump's spectrum.
-static double group_speed(const WorldSettings *settings, double radius) {
-    double band = 0.5 / radius, total = 0, energy = 0, below = 0;
-    for (int i = 0; i < 16; i++) {
-        double middle = (i + 0.5) * band, above = wave_frequency(settings, (i + 1) * band);
-        double share = middle * portable_exp(-BUMP_VARIANCE * squared(middle * radius));
-        total += share * (above - below) / band;
-        energy += share;
-        below = above;
-    }
-    return total / energy;
-}
-
-// The slower of Lamb's exponents at the mean square wave number of a bump, or at a lone paddle's.
-typedef struct {
-    double decay;   // 1/s, without `damping`
-    double ringing; // its frequency, as a share of that without drag
-} Thickness;
-
-static Thickness thickness_for(const WorldSettings *settings, double radius) {
-    Oscillator bump =
-        mode_oscillator(settings, has_only_paddle(settings) ? paddle_wave_number(settings)
-                                                            : 1 / (sqrt(BUMP_VARIANCE) * radius));
-    double half = (bump.drag - settings->dynamics.damping) / 2;
-    double excess = squared(half) - bump.stiffness;
-    if (excess < 0) return (Thickness){half, sqrt(-excess / bump.stiffness)};
-    return (Thickness){bump.stiffness / (half + sqrt(excess)), 0};
-}
-
-static double particle_speed(const WorldSettings *settings, double radius) {
-    const WaveParticlesSettings *own = &settings->dynamics.wave_particles;
-    if (!own->auto_speed) return own->speed;
-    Thickness thickness = thickness_for(settings, radius);
-    double free_speed = has_only_paddle(settings) ? 2 * PI * settings->paddle.rhythm.frequency /
-                                                        paddle_wave_number(settings)
-                                                  : group_speed(settings, radius);
-    return greater(thickness.ringing * free_speed, CREEP_DISTANCE * radius * thickness.decay);
-}
+enum { LEAST_RADIUS_CELLS = 2, LEAST_WALL_CELLS = 3 };
 
 static size_t lay_out(WaveParticles *waves, const WorldSettings *settings) {
     size_t bytes = sizeof *waves;
@@ -98,8 +22,7 @@ static size_t lay_out(WaveParticles *waves, const WorldSettings *settings) {
     for (int axis = 0; axis < 2; axis++) {
         double size = settings->pool.size[axis];
         cells[axis] = (int)greater(floor((SHAPE_CELLS + 1) * size / waves->radius), 1);
-        // As many cells as the pool's grid would be copied, without the blur that the shape
-        // expects.
+        // As many cells as the pool's grid would be copied, and the shape expects a blur.
         if (cells[axis] == settings->dynamics.grid[axis]) cells[axis]--;
         if (waves->has_walls) cells[axis] = settings->dynamics.grid[axis];
         waves->cell[axis] = size / cells[axis];
@@ -173,110 +96,13 @@ static void start(void *state, const WorldSettings *settings, const SolverStart 
         prepare_shape(waves);
         resampler_prepare_up(waves, &waves->to_pool);
     }
-    double decay = settings->dynamics.damping / 2 + thickness_for(settings, waves->radius).decay;
+    double decay = particle_decay(settings, waves->radius);
     waves->keep = (float)portable_exp(greater(-decay * timestep, -20));
     double speed = particle_speed(settings, waves->radius);
     waves->stride = (float)(speed * timestep / waves->radius);
     waves->board = board_for(settings, waves->radius, speed);
     waves->least_cull = (float)(settings->dynamics.wave_particles.cull * waves->radius);
     waves->cull = waves->least_cull;
-}
-
-// Writes the splash's particles from `first` on, as they were before this step.
-static void write_splash(WaveParticles *waves, const Splash *splash, int first) {
-    double angle = 2 * PI / RING_PARTICLES;
-    double amplitude = splash->volume / (BUMP_VOLUME * squared(waves->radius));
-    for (int i = 0; i < SPLASH_PARTICLES; i++) {
-        int ring = i / RING_PARTICLES;
-        double values[PARTICLE_FIELDS] = {
-            [PARTICLE_ORIGIN_X] = splash->origin[0],
-            [PARTICLE_ORIGIN_Z] = splash->origin[1],
-            [PARTICLE_HEADING_X] = portable_cos((i + 0.5) * angle),
-            [PARTICLE_HEADING_Z] = portable_sin((i + 0.5) * angle),
-            [PARTICLE_DISTANCE] = rings[ring].head_start + (splash->steps - 1.0) * waves->stride,
-            [PARTICLE_ANGLE] = angle,
-            [PARTICLE_STRENGTH] = rings[ring].share * amplitude / (2 * PI)};
-        particle_write(waves, first + i, values);
-    }
-}
-
-// One particle of each ring, which grow into a short arc. All wait, so that they swell gently.
-void particles_add_ripple(WaveParticles *waves, const double at[2], double heading, double height) {
-    if (waves->count + COUNT_OF(rings) > waves->capacity) return;
-    for (int ring = 0; ring < COUNT_OF(rings); ring++)
-        particle_write(waves, waves->count++,
-                       (double[PARTICLE_FIELDS]){
-                           [PARTICLE_ORIGIN_X] = particle_place(waves, 0, at[0]),
-                           [PARTICLE_ORIGIN_Z] = particle_place(waves, 1, at[1]),
-                           [PARTICLE_HEADING_X] = portable_cos(heading),
-                           [PARTICLE_HEADING_Z] = portable_sin(heading),
-                           [PARTICLE_DISTANCE] = rings[ring].head_start - 1.5 * REBOUND_DISTANCE,
-                           [PARTICLE_ANGLE] = 2 * PI / RING_PARTICLES,
-                           [PARTICLE_STRENGTH] = rings[ring].share * height * RIPPLE_STRENGTH});
-}
-
-static void set_free(WaveParticles *waves, Splash *splash) {
-    if (splash->volume != 0 && waves->count + SPLASH_PARTICLES <= waves->capacity) {
-        write_splash(waves, splash, waves->count);
-        waves->count += SPLASH_PARTICLES;
-    }
-    *splash = (Splash){0};
-}
-
-// A moving body digs ahead and fills behind, and those must stay two splashes.
-static bool joins(const WaveParticles *waves, const Splash *splash, const Splash *crater) {
-    if (splash->volume == 0 || splash->source != crater->source) return false;
-    double apart = squared((crater->origin[0] - splash->origin[0]) / waves->reach[0]) +
-                   squared((crater->origin[1] - splash->origin[1]) / waves->reach[1]);
-    return apart == 0 || (apart < squared(SPLASH_WIDTH) && splash->volume * crater->volume > 0);
-}
-
-// An empty slot; if there is none, the oldest splash makes way.
-static Splash *empty_splash(WaveParticles *waves) {
-    Splash *oldest = waves->splashes;
-    for (int i = 0; i < waves->splash_slots; i++) {
-        if (waves->splashes[i].volume == 0) return &waves->splashes[i];
-        if (waves->splashes[i].steps > oldest->steps) oldest = &waves->splashes[i];
-    }
-    if (waves->splash_slots < MAX_SPLASHES) return &waves->splashes[waves->splash_slots++];
-    set_free(waves, oldest);
-    return oldest;
-}
-
-static void gather(WaveParticles *waves, const Disturbance *disturbance) {
-    Splash crater = {{particle_place(waves, 0, disturbance->at[0]),
-                      particle_place(waves, 1, disturbance->at[1])},
-                     disturbance->volume,
-                     .source = disturbance->source};
-    for (int i = 0; i < waves->splash_slots; i++) {
-        Splash *splash = &waves->splashes[i];
-        if (!joins(waves, splash, &crater)) continue;
-        double share = fabs(crater.volume) / (fabs(crater.volume) + fabs(splash->volume));
-        for (int axis = 0; axis < 2; axis++)
-            splash->origin[axis] += share * (crater.origin[axis] - splash->origin[axis]);
-        splash->volume += crater.volume;
-        return;
-    }
-    *empty_splash(waves) = crater;
-}
-
-// Puts the splashes that still gather volume after the free particles, for this step alone.
-// Returns how many particles that makes in all.
-static int add_splashes(WaveParticles *waves) {
-    for (int i = 0; i < waves->splash_slots; i++) {
-        Splash *splash = &waves->splashes[i];
-        if ((double)splash->steps * waves->stride >= GATHERING_DISTANCE) set_free(waves, splash);
-    }
-    int count = waves->count;
-    for (int i = 0; i < waves->splash_slots; i++) {
-        Splash *splash = &waves->splashes[i];
-        if (splash->volume == 0) continue;
-        write_splash(waves, splash, count);
-        count += SPLASH_PARTICLES;
-        splash->steps++;
-        splash->volume *= waves->keep;
-    }
-    return count;
 }
 
 static void copy_particle(WaveParticles *waves, int from, int to) {
@@ -350,11 +176,11 @@ static void step(void *state, const Forcing *forcing) {
     WaveParticles *waves = state;
     int taken = 0; // the paddle's come last
     for (; taken < forcing->count && forcing->disturbances[taken].source != SOURCE_PADDLE; taken++)
-        gather(waves, &forcing->disturbances[taken]);
+        splashes_gather(waves, &forcing->disturbances[taken]);
     if (taken < forcing->count)
         particles_leave_board(waves, forcing->disturbances + taken, forcing->count - taken);
     plane_clear(waves, &waves->points);
-    int count = add_splashes(waves);
+    int count = splashes_append(waves);
     if (waves->has_walls) particles_reflect(waves, forcing->basin, count);
     Chores chores = WIDE_CALL(particles_advance)(waves, count);
     fold_points(waves);

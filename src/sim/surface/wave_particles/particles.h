@@ -30,7 +30,10 @@ typedef enum {
     PARTICLE_FIELDS
 } ParticleField;
 
-enum { MAX_SPLASHES = 256 };
+enum { SHAPE_CELLS = 6 }; // that the filter reaches
+
+enum { MAX_SPLASHES = 256, SPLASH_RINGS = 3, RING_PARTICLES = 24 };
+enum { SPLASH_PARTICLES = SPLASH_RINGS * RING_PARTICLES };
 
 // An impact, which gathers volume for a moment before its particles are set free.
 typedef struct {
@@ -109,7 +112,16 @@ WIDE_DECLARE(Chores, particles_advance, (WaveParticles * waves, int count));
 
 extern const Solver wave_particles_solver;
 
+// In metres, m/s and 1/s.
 double particle_radius(const WorldSettings *settings);
+double particle_speed(const WorldSettings *settings, double radius);
+double particle_decay(const WorldSettings *settings, double radius);
+
+void splashes_gather(WaveParticles *waves, const Disturbance *disturbance);
+
+// Puts the splashes that still gather volume after the free particles, for this step alone.
+// Returns how many particles that makes in all.
+int splashes_append(WaveParticles *waves);
 
 // `at` counts from the pool's middle, and `heading` is in radians from +x towards +z.
 void particles_add_ripple(WaveParticles *waves, const double at[2], double heading, double height);

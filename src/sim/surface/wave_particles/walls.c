@@ -84,8 +84,7 @@ typedef struct {
     float stride, reach[2], cells[2], margin;
 } Lookout;
 
-// Where the particle would be after the next step, in cells. False if that is well clear of the
-// walls.
+// Where the particle would be after the next step, in cells. False if no wall is near.
 static inline bool nears_wall(const Lookout *look, int index, float place[2]) {
     float distance = look->fields[PARTICLE_DISTANCE][index] + look->stride;
     if (distance <= 0 && look->fields[PARTICLE_ANGLE][index] > 0) return false;

@@ -91,7 +91,7 @@ static FluidModel model_of(const Breaker *breaker, const WorldSettings *settings
                         .cohesion = COHESION * weight * squared(pool->depth / breaker->rows),
                         .low = vector(-pool->size[0] / 2, -pool->depth, 0),
                         .high = vector(pool->size[0] / 2, HIGHEST * pool->depth, 0),
-                        .walls = {{true, true}, {true}}};
+                        .walls = {{true, true, false}, {true, false, false}}};
 }
 
 static bool check_motion(const WorldSettings *settings, Error *error) {

@@ -5,7 +5,9 @@
 #pragma once
 
 #include "sim/volume/hybrid/swell.h"
-#include "sim/volume/sph/fluid.h"
+#include "sim/volume/sph/scenery.h"
+
+static const double HIDDEN_REACH = 6; // spacings
 
 typedef struct {
     int axis;       // 0 for x, 2 for z
@@ -62,3 +64,17 @@ void coarse_add(Coarse *coarse, Vector place);
 
 void coarse_read(const Coarse *coarse, ParticleArrays to);
 size_t coarse_count(const Coarse *coarse);
+
+void coarse_gather_walls(Scenery *scenery, const Coarse *coarse, const Pool *pool);
+
+Conduit conduit_of(const WorldSettings *settings, double spacing, double depth);
+FluidSolid conduit_piston(const Coarse *coarse);
+
+// Moves the piston, and lets particles in and out.
+void conduit_step(Coarse *coarse);
+
+static inline Vector downstream(const Conduit *conduit, double length) {
+    Vector way = {0};
+    way.at[conduit->axis] = conduit->heading * length;
+    return way;
+}

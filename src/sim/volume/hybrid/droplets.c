@@ -7,8 +7,7 @@
 
 // Slots for each droplet that is expected in the air, since splashes and waves keep some longer.
 static const double HEADROOM = 1.5;
-// The share of droplets that leap up again where they land, and the most of its speed that one
-// keeps.
+// The share of droplets that leap up again, and the most of its speed that one keeps.
 static const double SPLASHING = 0.07, REBOUND = 0.4;
 // A jet wavers over this many of its radii, which is about where a real one necks into drops.
 static const double WAVERING_RADII = 9;
@@ -66,9 +65,7 @@ static Vector wavering(const Droplets *droplets, int faucet, double knots) {
     Vector sway;
     for (int axis = 0; axis < 3; axis++) {
         uint64_t stream = droplets->random + 1 + (uint64_t)(3 * faucet + axis) * 0x632BE59BD9B4E019;
-        double from = random_uniform(stream, (uint64_t)knots),
-               to = random_uniform(stream, (uint64_t)knots + 1);
-        sway.at[axis] = 2 * (from + (to - from) * smooth_step(knots - floor(knots))) - 1;
+        sway.at[axis] = random_wander(stream, knots);
     }
     return sway;
 }
@@ -84,7 +81,7 @@ static JetDroplet launch(Droplets *droplets, int index, double number, double op
     const FaucetSettings *faucet = &droplets->faucets[index];
     Vector way = faucet_direction(faucet);
     Vector side = direction_of(cross(way, fabs(way.x) < 0.9 ? vector(1, 0, 0) : vector(0, 1, 0)));
-    double turns = number * 0.7548776662466927, area = number * 0.5698402909980532;
+    double turns = number * EVEN_STEPS[0], area = number * EVEN_STEPS[1];
     double angle = 2 * PI * (turns - floor(turns)), speed = faucet_speed(faucet);
     Vector out =
         plus_scaled(scaled(side, portable_cos(angle)), cross(way, side), portable_sin(angle));

@@ -12,8 +12,6 @@
 #include <math.h>
 #include <string.h>
 
-extern const Solver wave_equation_solver;
-
 // Of the particles' surface, in spacings.
 static const double USUAL_CELL = 0.55, NARROWEST_CELL = 1.0 / 16;
 // A drop that lands digs its own volume for each DIGGING_SPEED of its speed, in a crater this many
@@ -276,6 +274,10 @@ static const char *why_unused(const WorldSettings *settings, const char *path) {
     return is_pump && settings->flow.has_inflow ? "a stream keeps its level anyway" : NULL;
 }
 
+static bool is_random(const WorldSettings *settings) {
+    return settings->faucet_count > 0 || settings->dynamics.hybrid.churn > 0;
+}
+
 const Solver hybrid_solver = {.unit = "particles",
                               .features = FEATURES_OF_LIQUID | FEATURE_DISTURBANCES |
                                           FEATURE_WALLS | FEATURE_TILT | FEATURE_FLOW |
@@ -288,4 +290,5 @@ const Solver hybrid_solver = {.unit = "particles",
                               .read_particles = read_particles,
                               .sample = sample,
                               .workload = workload,
+                              .is_random = is_random,
                               .why_unused = why_unused};

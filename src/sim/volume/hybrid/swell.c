@@ -4,7 +4,6 @@
 #include "sim/surface/waves.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { HEIGHT, FLOW_X, FLOW_Z, CRATERS }; // in a Quad
 
@@ -35,38 +34,17 @@ size_t swell_lay_out(Swell *swell, const WorldSettings *settings, double spacing
     size_t *quads[] = {&swell->raw, &swell->half_blurred, &swell->smooth, &swell->pushes};
     for (int i = 0; i < COUNT_OF(quads); i++)
         *quads[i] = block_reserve(&bytes, cells_of(swell), sizeof(Quad));
+    swell->padded_row = block_reserve(&bytes, swell->cells[0] + 2 * swell->reach[0], sizeof(Quad));
     swell->turned = plane_reserve(&bytes, swell->inner[1], swell->inner[0]);
     Plane fine = {.columns = settings->dynamics.grid[0], .rows = settings->dynamics.grid[1]};
     swell->resampler = resampler_reserve(&bytes, &fine, &swell->turned);
     return bytes;
 }
 
-static void add_scaled(Quad *restrict to, const Quad *restrict from, float weight, int count) {
-    for (int i = 0; i < count; i++) to[i] += from[i] * weight;
-}
-
-// Nothing lies past the edges. `to` may be `from`.
-static void blur(Swell *swell, const Quad *from, Quad *to) {
-    int columns = swell->cells[0], rows = swell->cells[1];
-    const float *along = block_view(swell, swell->taps[0]),
-                *across = block_view(swell, swell->taps[1]);
-    Quad *half = memset(block_at(swell, swell->half_blurred), 0, cells_of(swell) * sizeof(Quad));
-    for (ptrdiff_t row = 0; row < (ptrdiff_t)rows * columns; row += columns)
-        for (int off = -swell->reach[0]; off <= swell->reach[0]; off++)
-            if (abs(off) < columns)
-                add_scaled(half + row + (off < 0 ? -off : 0), from + row + (off > 0 ? off : 0),
-                           along[abs(off)], columns - abs(off));
-    memset(to, 0, cells_of(swell) * sizeof(Quad));
-    for (ptrdiff_t z = 0; z < rows; z++)
-        for (int off = -swell->reach[1]; off <= swell->reach[1]; off++)
-            if (z + off >= 0 && z + off < rows)
-                add_scaled(to + z * columns, half + (z + off) * columns, across[abs(off)], columns);
-}
-
 // As a mean over the liquid alone, which carries on smoothly into the walls.
 static void blur_over_liquid(Swell *swell, const Quad *from, Quad *to) {
     const float *scale = block_view(swell, swell->scale);
-    blur(swell, from, to);
+    WIDE_CALL(swell_blur)(swell, from, to);
     for (size_t i = 0; i < cells_of(swell); i++) to[i] *= scale[i];
 }
 
@@ -105,7 +83,7 @@ void swell_start(Swell *swell, const WorldSettings *settings, const SolverStart 
     float *scale = block_at(swell, swell->scale);
     Quad *near = block_at(swell, swell->smooth);
     for (size_t i = 0; i < cells_of(swell); i++) near[i][HEIGHT] = coverage[i];
-    blur(swell, near, near);
+    WIDE_CALL(swell_blur)(swell, near, near);
     for (size_t i = 0; i < cells_of(swell); i++)
         scale[i] = near[i][HEIGHT] > 1e-6F ? 1 / near[i][HEIGHT] : 0;
     resampler_prepare_up(swell, &swell->resampler);
@@ -116,8 +94,7 @@ static double place_of(const Swell *swell, int axis, double at) {
     return at / swell->cell[axis] + (swell->cells[axis] - 1) / 2.0;
 }
 
-// With a quadratic B-spline. What falls past a wall goes to the last cell, and past a margin it is
-// lost.
+// With a quadratic B-spline. Past a wall it goes to the last cell, and past a margin it is lost.
 static void deposit(const Swell *swell, Quad *cells, const double at[2], Quad amount) {
     int indices[2][3];
     float weights[2][3];

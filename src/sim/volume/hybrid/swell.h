@@ -21,6 +21,7 @@ typedef struct {
     // Floats a cell. `held` is the liquid over it and the craters in it, as last seen.
     size_t coverage, scale, held, excess, craters;
     size_t raw, half_blurred, smooth, pushes; // Quads a cell
+    size_t padded_row;                        // Quads, with `reach` zeros at either end
     bool has_craters, has_impulses;
     float highest; // of its heights
     double unrest; // the RMS height of a wave that has its energy
@@ -54,6 +55,9 @@ LiquidSample swell_sample(const Swell *swell, const double at[2]);
 
 // Adds it to [z][x] heights on the fine grid.
 void swell_add_to(const Swell *swell, float *heights);
+
+// For swell.c. Nothing lies past the edges. `to` may be `from`.
+WIDE_DECLARE(void, swell_blur, (Swell * swell, const Quad *from, Quad *to));
 
 // The y of the surface, where the liquid would rest at this slope.
 static inline double swell_surface(const Swell *swell, const Basin *basin, const double slope[2],

@@ -16,10 +16,9 @@ static Droplet *drops_of(Volumes *volumes) {
 
 // The points of a sequence that covers the unit disc evenly, however few of them are taken.
 static void spot_in_disc(uint32_t *count, double spot[2]) {
-    static const double steps[2] = {0.7548776662466927, 0.5698402909980532};
     do {
         for (int axis = 0; axis < 2; axis++) {
-            double along = 0.5 + *count * steps[axis];
+            double along = 0.5 + *count * EVEN_STEPS[axis];
             spot[axis] = 2 * (along - floor(along)) - 1;
         }
         ++*count;
@@ -192,11 +191,8 @@ static void spill(Volumes *volumes, const Droplet *drop, bool is_in_pool) {
 
 // From -1 to 1, and smooth. It is the same under every seed.
 static double wavering(const Volumes *volumes, double time, int channel) {
-    double knots = time * WAVERING * sqrt(volumes->gravity / volumes->radius), knot = floor(knots);
-    uint64_t stream = random_stream(channel, "wavering");
-    double from = random_uniform(stream, (uint64_t)knot),
-           to = random_uniform(stream, (uint64_t)knot + 1);
-    return 2 * (from + (to - from) * smooth_step(knots - knot)) - 1;
+    return random_wander(random_stream(channel, "wavering"),
+                         time * WAVERING * sqrt(volumes->gravity / volumes->radius));
 }
 
 // Particles that land side by side in one step dig one crater.

@@ -55,10 +55,8 @@ void levels_follow(Volumes *volumes, const ContainerSet *containers, double time
         ContainerMotion before = vessel->motion, now = container_pose(container, time);
         // Velocities over the whole step show every jolt of a path, however short.
         if (time == 0) before = container_pose(container, -volumes->timestep);
-        Quaternion back = {scaled(before.rotation.axis, -1), before.rotation.w};
-        Quaternion turn = quaternion_product(now.rotation, back);
         now.velocity = scaled(minus(now.origin, before.origin), 1 / volumes->timestep);
-        now.spin = scaled(turn.axis, (turn.w < 0 ? -2 : 2) / volumes->timestep);
+        now.spin = spin_between(before.rotation, now.rotation, volumes->timestep);
         vessel->motion = now;
         vessel->middle = container_point(&now, hollow->middle);
         vessel->lip = hull_ring_extreme(&hollow->inside, &now, hollow->inside.count - 1, DOWN).y;
@@ -184,8 +182,7 @@ static void exchange(Volumes *volumes, const ContainerSet *containers, int index
     host->volume -= inflow;
 }
 
-// The stream leaves at the speed of a fall from the level to the lip, and is as thick as its rate
-// then needs.
+// The stream leaves at the speed of a fall from the level to the lip, as thick as its rate needs.
 static Outlet lip_outlet(Volumes *volumes, const Hollow *hollow, int index, double rate) {
     Vessel *vessel = &volumes->vessels[index];
     const Hull *hull = &hollow->inside;

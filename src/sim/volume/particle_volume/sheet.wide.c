@@ -5,9 +5,6 @@
 
 #include <math.h>
 
-static const float lane_numbers[WIDE_MAX_LANES] = {0, 1, 2,  3,  4,  5,  6,  7,
-                                                   8, 9, 10, 11, 12, 13, 14, 15};
-
 double WIDE(sheet_press)(Sheet *sheet, const double at[2], double radius, float depth) {
     int first[2], end[2];
     float middle[2], scale[2], sums[WIDE_MAX_LANES] = {0};
@@ -21,7 +18,7 @@ double WIDE(sheet_press)(Sheet *sheet, const double at[2], double radius, float 
     }
     // Cells outside the crater add exactly 0, so it does not matter how many a vector takes in.
     for (int x = first[0] / WIDE_LANES * WIDE_LANES; x < end[0]; x += WIDE_LANES) {
-        Wide columns = wide_load(lane_numbers) + (float)x, along = (columns - middle[0]) * scale[0];
+        Wide columns = wide_lanes() + (float)x, along = (columns - middle[0]) * scale[0];
         WideInt is_in = (columns >= (float)first[0]) & (columns < (float)end[0]);
         Wide rest = wide_select(is_in, 1 - along * along, (Wide){0});
         Wide sum = wide_load(sums + x % WIDE_MAX_LANES);

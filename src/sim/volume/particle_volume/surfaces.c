@@ -7,7 +7,8 @@ static const double FIRST_SLOSH = 1.84118;  // wave number times radius, in a ro
 static const double MOUND_REACHES = 1.2;    // the radius of a dipped container's mound
 static const double MOUND_HANDLE_RADII = 4; // and that of its handle's, and the length that counts
 
-double container_wave_number(const Hull *inside, double radius) {
+// Of its longest wave.
+static double container_wave_number(const Hull *inside, double radius) {
     return (inside->is_box ? PI / 2 : FIRST_SLOSH) / (radius * greater(inside->stretch, 1));
 }
 

@@ -1,170 +1,7 @@
 #include "sim/volume/particle_volume/volume.h"
 
 #include "base/key_path.h"
-#include "sim/containers/faucet.h"
 #include "sim/surface/waves.h"
-#include "sim/volume/cube.h"
-
-#define OWN(member) offsetof(ParticleVolumeSettings, member)
-
-// clang-format off
-const Setting particle_volume_settings[] = {
-    {"particle_radius", SETTING_NUMBER, 0, OWN(particle_radius), "\"auto\"", 1e-5, 10, "m",
-     .word = "auto", .flag_offset = OWN(auto_radius),
-     .help = "A falling particle is a cube of liquid whose side is twice this. With auto, the smallest with which the scene's streams fit the particles."},
-    {"particles", SETTING_INTEGER, 0, OWN(particles), "4096", 64, 4000000,
-     .help = "The most that fall at once. When they run short, each carries more liquid."},
-    {"cells", SETTING_INTEGER, 0, OWN(cells), "96", 8, 1024, "cells",
-     .help = "Samples of each container's surface, along a side of the square that it can turn in."},
-    {"speed", SETTING_NUMBER, 0, OWN(speed), "\"auto\"", 0.001, 100, "m/s",
-     .word = "auto", .flag_offset = OWN(auto_speed),
-     .help = "Speed of every wave. With auto, that at which each container sloshes with its true period."},
-    {0}};
-// clang-format on
-
-enum { LEAST_RATE = 120, ACCURATE_RATE = 240 };
-
-static const double MOST_KERNEL_RATE = 1e6; // steps a second
-
-static bool has_particles(const WorldSettings *settings) {
-    return settings->container_count > 0 || settings->faucet_count > 0;
-}
-
-// A container is taken to pour all that it can hold in a second, from thrice its reach.
-static double particle_radius(const WorldSettings *settings, const Container *containers) {
-    const ParticleVolumeSettings *own = &settings->dynamics.particle_volume;
-    if (!own->auto_radius) return own->particle_radius;
-    double gravity = settings->gravity, supplied = 0, poured = 0, least = 0;
-    for (int i = 0; i < settings->faucet_count; i++) {
-        const FaucetSettings *faucet = &settings->faucets[i];
-        double climb = faucet_speed(faucet) * faucet_direction(faucet).y;
-        double fall = greater(faucet->position[1] + settings->pool.depth, faucet->radius);
-        supplied +=
-            faucet_rate(faucet) * (climb + sqrt(squared(climb) + 2 * gravity * fall)) / gravity;
-        least = greater(least, faucet->radius / 6);
-    }
-    for (int i = 0; i < settings->container_count; i++) {
-        const Hollow *hollow = &containers[i].hollow;
-        double share = containers[i].own.guided ? 0.6 : 0.05;
-        poured = greater(poured, share * hollow->capacity * sqrt(6 * hollow->reach / gravity));
-    }
-    double volume = greater((1.25 * supplied + poured) / own->particles, 1e-15);
-    return greater(cube_side(volume) / 2, least);
-}
-
-static void grid_of(const WorldSettings *settings, const Container *containers, int vessel,
-                    int cells[2], double size[2]) {
-    for (int axis = 0; axis < 2; axis++) {
-        bool is_pool = vessel == POOL_VESSEL;
-        cells[axis] =
-            is_pool ? settings->dynamics.grid[axis] : settings->dynamics.particle_volume.cells;
-        size[axis] = is_pool ? settings->pool.size[axis] : 2 * containers[vessel].hollow.reach;
-    }
-}
-
-static bool has_vessel(const WorldSettings *settings, int vessel) {
-    return vessel == POOL_VESSEL ? !settings->initial.dry : vessel < settings->container_count;
-}
-
-// `volumes` may be NULL. Returns the bytes.
-static size_t lay_out(Volumes *volumes, const WorldSettings *settings,
-                      const Container *containers) {
-    size_t bytes = sizeof(Volumes);
-    size_t slots = has_particles(settings) ? settings->dynamics.particle_volume.particles : 0;
-    size_t drops = block_reserve(&bytes, slots, sizeof(Droplet));
-    size_t free_slots = block_reserve(&bytes, slots, sizeof(int));
-    for (int i = 0; i < MAX_VESSELS; i++) {
-        if (!has_vessel(settings, i)) continue;
-        int cells[2];
-        double size[2];
-        grid_of(settings, containers, i, cells, size);
-        bool is_cut = settings->container_count > 0 || pool_has_inner_walls(&settings->pool);
-        size_t sheet = block_reserve(&bytes, 1, sheet_lay_out(NULL, cells, size, is_cut));
-        if (!volumes) continue;
-        volumes->vessels[i].sheet = sheet;
-        sheet_lay_out(sheet_of(volumes, i), cells, size, is_cut);
-    }
-    if (!volumes) return bytes;
-    volumes->drops = drops;
-    volumes->free_slots = free_slots;
-    volumes->free_count = (int)slots;
-    for (size_t i = 0; i < slots; i++)
-        ((int *)block_at(volumes, free_slots))[i] = (int)(slots - 1 - i);
-    return bytes;
-}
-
-static bool check_convex(const Container *container, Error *error) {
-    int dent = hollow_first_dent(&container->hollow);
-    if (dent < 0) return true;
-    const double *point = container->hollow.inside.points[dent];
-    error_describe(error, "",
-                   "the container is concave at the radius %g m, %g m above its floor, and the "
-                   "solver particle_volume holds liquid only in convex ones; let the sides bulge "
-                   "outwards all the way up, or use the solver sph",
-                   point[0], point[1] - container->own.wall);
-    return container_refuse(&container->own, "profile", error);
-}
-
-// Liquid leaves only in whole particles, so one that outgrew its outlet would seldom fall.
-static bool check_radius(const WorldSettings *settings, const Container *containers, Error *error) {
-    const ParticleVolumeSettings *own = &settings->dynamics.particle_volume;
-    double most = INFINITY;
-    for (int i = 0; i < settings->faucet_count; i++)
-        most = lesser(most, 2 * settings->faucets[i].radius);
-    for (int i = 0; i < settings->container_count; i++)
-        most = lesser(most, containers[i].hollow.reach / 2);
-    return own->auto_radius || own->particle_radius <= most ||
-           error_at_key(error, "dynamics.particle_volume.particle_radius",
-                        "particles of radius %g m are too large for the scene's faucets and "
-                        "containers; use auto, or less than %.2g",
-                        own->particle_radius, most);
-}
-
-// Adds a vessel's waves to the nanoseconds that a second takes.
-static bool plan_waves(const WorldSettings *settings, const Container *containers, int vessel,
-                       double *cost, Error *error) {
-    int cells[2];
-    double size[2];
-    grid_of(settings, containers, vessel, cells, size);
-    double side = greater(size[0], size[1]);
-    double speed =
-        surfaces_wave_speed(&settings->dynamics.particle_volume, settings->gravity, PI / side,
-                            vessel == POOL_VESSEL ? settings->pool.depth : side);
-    double rate = speed / sheet_stride(cells, size);
-    *cost += 0.3 * rate * cells[0] * cells[1];
-    return rate <= MOST_KERNEL_RATE ||
-           error_at_key(
-               error, vessel == POOL_VESSEL ? "dynamics.grid" : "dynamics.particle_volume.cells",
-               "waves at %.3g m/s on cells of %g m would need %.3g steps a second, and the "
-               "limit is %g; use fewer cells",
-               speed, size[0] / cells[0], rate, MOST_KERNEL_RATE);
-}
-
-static bool plan(const WorldSettings *settings, SolverPlan *result, Error *error) {
-    const ParticleVolumeSettings *own = &settings->dynamics.particle_volume;
-    Container containers[MAX_CONTAINERS];
-    for (int i = 0; i < settings->container_count; i++)
-        if (!container_build(&containers[i], settings, i, error) ||
-            !check_convex(&containers[i], error))
-            return false;
-    if (!check_radius(settings, containers, error)) return false;
-    if (settings->initial.dry && settings->dynamics.ambient)
-        return error_at_key(error, "dynamics.ambient",
-                            "a dry pool has no surface for ambient waves");
-    int slots = has_particles(settings) ? own->particles : 0;
-    double cost = 10.0 * slots * ACCURATE_RATE;
-    for (int i = 0; i < MAX_VESSELS; i++)
-        if (has_vessel(settings, i) && !plan_waves(settings, containers, i, &cost, error))
-            return false;
-    *result = (SolverPlan){.least_rate = LEAST_RATE,
-                           .accurate_rate = ACCURATE_RATE,
-                           .bytes = lay_out(NULL, settings, containers),
-                           .particle_slots = slots,
-                           .particle_radius = particle_radius(settings, containers),
-                           .held_cells = own->cells,
-                           .step_cost = cost / ACCURATE_RATE};
-    return true;
-}
 
 static void shape_pool(Volumes *volumes, const float *height) {
     Sheet *sheet = sheet_of(volumes, POOL_VESSEL);
@@ -178,7 +15,7 @@ static void shape_pool(Volumes *volumes, const float *height) {
 static void start(void *state, const WorldSettings *settings, const SolverStart *from) {
     Volumes *volumes = state;
     const ContainerSet *containers = from->containers;
-    lay_out(volumes, settings, containers->items);
+    volumes_lay_out(volumes, settings, containers->items);
     volumes->container_count = containers->count;
     volumes->faucet_count = settings->faucet_count;
     memcpy(volumes->faucets, settings->faucets, sizeof volumes->faucets);
@@ -188,7 +25,7 @@ static void start(void *state, const WorldSettings *settings, const SolverStart 
     volumes->damping = settings->dynamics.damping;
     volumes->diffusion = viscous_damping(settings);
     volumes->timestep = from->timestep;
-    volumes->radius = particle_radius(settings, containers->items);
+    volumes->radius = volumes_drop_radius(settings, containers->items);
     volumes->area = from->basin->area;
     memset(volumes->body_vessels, NO_VESSEL, sizeof volumes->body_vessels);
 
@@ -363,7 +200,7 @@ static const char *why_unused(const WorldSettings *settings, const char *path) {
 static const Solver *variant(const WorldSettings *settings);
 
 #define IN_ANY_POOL(more_features)                                                                 \
-    .unit = "cells", .variant = variant, .plan = plan, .start = start, .step = step,               \
+    .unit = "cells", .variant = variant, .plan = volumes_plan, .start = start, .step = step,       \
     .read_particles = read_particles, .read_held = read_held, .sample = sample,                    \
     .held_level = held_level, .workload = workload, .has_given_speed = has_given_speed,            \
     .why_unused = why_unused,                                                                      \

@@ -96,6 +96,21 @@ static inline void vessel_dig(Volumes *volumes, int vessel, const double at[2], 
               volume);
 }
 
+static inline bool has_particles(const WorldSettings *settings) {
+    return settings->container_count > 0 || settings->faucet_count > 0;
+}
+
+// plan.c
+
+// As in Solver.
+bool volumes_plan(const WorldSettings *settings, SolverPlan *result, Error *error);
+
+// `volumes` may be NULL. Returns the bytes.
+size_t volumes_lay_out(Volumes *volumes, const WorldSettings *settings,
+                       const Container *containers);
+
+double volumes_drop_radius(const WorldSettings *settings, const Container *containers);
+
 // levels.c
 
 // Brings the containers to a time, and finds which dips into which.
@@ -130,9 +145,6 @@ void surfaces_open_holes(const Volumes *volumes, float *heights);
 double surfaces_wave_speed(const ParticleVolumeSettings *own, double gravity, double wave_number,
                            double depth);
 
-// Of its longest wave.
-double container_wave_number(const Hull *inside, double radius);
-
 // drops.c
 
 // Where liquid leaves for the air, and how.
@@ -144,8 +156,7 @@ typedef struct {
     double youngest, oldest; // seconds since they left
 } Outlet;
 
-// Turns a volume into particles, and returns how much of it. Less than one is left, unless
-// `is_last`.
+// Turns a volume into particles, and returns how much. With `is_last`, no part of one is left.
 double drops_release(Volumes *volumes, const ContainerSet *containers, const Outlet *outlet,
                      double volume, bool is_last);
 

@@ -46,16 +46,6 @@ WIDE_INLINE Wide positive(Wide value) {
     return wide_max(value, (Wide){0});
 }
 
-WIDE_INLINE unsigned bits_of(WideInt mask) {
-#if defined(WIDE_X86)
-    return WIDE_X86(movemask)((Wide)mask);
-#elif WIDE_LANES == 4
-    return vaddvq_s32((int32x4_t)(mask & (WideInt){1, 2, 4, 8}));
-#else
-    return mask[0] & 1;
-#endif
-}
-
 // Which of the particles from `index` on lie before `end`.
 WIDE_INLINE WideInt lanes_before(int index, int end) {
     static const int32_t lanes[CLUSTER] = {0, 1, 2, 3, 4, 5, 6, 7};
@@ -117,6 +107,32 @@ WIDE_INLINE void walk_weights(const Walk *walk, Wide weights[2]) {
 WIDE_INLINE void walk_on(Walk *walk) {
     walk->neighbours += 2;
     walk->weights += CLUSTER;
+}
+
+typedef struct {
+    unsigned quad; // its place in an array of quads
+    Wide weight;
+} Neighbour;
+
+// Runs its body for each `other` of the particles from `index` on.
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `other`
+#define EACH_NEIGHBOUR(step, index, other)                                                         \
+    for (Walk walk = walk_from(step, index); walk.neighbours < walk.end; walk_on(&walk))           \
+    WIDE_UNROLL for (int half = 0; half < 2;                                                       \
+                     half++) for (Neighbour other = walk_neighbour(&walk, half), *once = &other;   \
+                                  once; once = NULL)
+// NOLINTEND(bugprone-macro-parentheses)
+
+WIDE_INLINE Neighbour walk_neighbour(const Walk *walk, int half) {
+    Wide weights[2];
+    walk_weights(walk, weights);
+    return (Neighbour){walk->neighbours[half], weights[half]};
+}
+
+// The way to places from a neighbour.
+WIDE_INLINE Wide3 apart_from(const Step *step, Wide3 at, unsigned quad) {
+    EACH_AXIS at.at[axis] -= step->now.at[axis][quad / 4];
+    return at;
 }
 
 typedef struct {

@@ -6,6 +6,7 @@ enum { PROBES = 16 };
 
 // Room that initial.height may take above the still surface, on average, as a share of the depth.
 static const double HEIGHT_ALLOWANCE = 0.5;
+static const double HIGHEST_START = 10; // in depths, anywhere
 // Of a spacing. A lattice that kept its order through the settling would lose it later.
 static const double JITTER = 0.8;
 
@@ -81,9 +82,6 @@ static double wet_share(const Pool *pool, Region region) {
 static bool check_block(const WorldSettings *settings, double spacing, Error *error) {
     const double *low = settings->initial.block.min, *high = settings->initial.block.max;
     Region pool = pool_region(&settings->pool, INFINITY);
-    if (*settings->initial.height)
-        return error_at_key(error, "initial.block",
-                            "initial.height gives the start too; remove one of them");
     for (int axis = 0; axis < 3; axis++) {
         double slack = 1e-6 * settings->pool.depth;
         bool is_under = low[axis] < pool.low.at[axis] - slack;
@@ -162,6 +160,25 @@ bool fill_plan(const WorldSettings *settings, double spacing, FillPlan *plan, Er
     return true;
 }
 
+bool fill_check_heights(const WorldSettings *settings, const SolverStart *from, Error *error) {
+    const Basin *basin = from->basin;
+    double depth = settings->pool.depth, sum = 0, count = 0, highest = 0;
+    for (int z = 0; z < basin->cells[1]; z++)
+        for (int x = 0; x < basin->cells[0]; x++) {
+            if (!basin_is_liquid(basin, x, z)) continue;
+            double height = greater(from->height[(size_t)z * basin->cells[0] + x], -depth);
+            highest = greater(highest, height);
+            sum += height;
+            count++;
+        }
+    if (sum <= HEIGHT_ALLOWANCE * depth * count && highest <= HIGHEST_START * depth) return true;
+    return error_at_key(
+        error, "initial.height",
+        "the heights average %.3g m and reach %.3g m, and in a pool this deep sph has "
+        "particles for %g and %g m; count them from the still surface, or raise pool.depth",
+        sum / count, highest, HEIGHT_ALLOWANCE * depth, HIGHEST_START * depth);
+}
+
 typedef struct {
     Fluid *fluid;
     const SolverStart *from;
@@ -223,8 +240,8 @@ static void fill_region(Filler *filler, Region region, const ContainerMotion *mo
     const SolverStart *from = filler->from;
     size_t cells = from->height ? (size_t)from->basin->cells[0] * from->basin->cells[1] : 0;
     for (size_t i = 0; i < cells; i++)
-        region.high.y =
-            greater(region.high.y, lesser(from->height[i], 10 * from->basin->pool->depth));
+        region.high.y = greater(region.high.y,
+                                lesser(from->height[i], HIGHEST_START * from->basin->pool->depth));
     Lattice lattice = lattice_over(region, filler->spacing);
     double owed = 0.5, tops[MAX_CONTAINERS];
     for (int i = 0; i < from->containers->count; i++)

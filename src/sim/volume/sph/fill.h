@@ -15,6 +15,9 @@ typedef struct {
 // Refuses a block that lies in a wall. Takes microseconds.
 bool fill_plan(const WorldSettings *settings, double spacing, FillPlan *plan, Error *error);
 
+// Refuses heights that hold more liquid than the plan has slots for.
+bool fill_check_heights(const WorldSettings *settings, const SolverStart *from, Error *error);
+
 // Leaves the liquid at rest.
 void fill_start(Fluid *fluid, const WorldSettings *settings, const SolverStart *from,
                 Scenery *scenery, double spacing);

@@ -1,13 +1,11 @@
 #include "sim/volume/sph/fluid.h"
 
 #include "base/team.h"
-#include "sim/block.h"
-#include "sim/volume/sph/step.h"
+#include "sim/volume/sph/state.h"
 
 #include <assert.h>
-#include <string.h>
 
-enum { RELAXING_STEPS = 60, SETTLING_STEPS = 120, MOST_TENSION_STEPS = 6 };
+enum { MOST_TENSION_STEPS = 6 };
 
 static const float WARMTH = 0.7F;
 // What a step then finds is up to twice this, since particles do not move in straight lines.
@@ -16,9 +14,6 @@ static const double TOLERANCE = 0.0003;
 static const double LEAST_VISCOSITY = 0.03;
 // Of the viscosity that only jostling feels. From about twice this, it is unstable.
 static const double MOST_CALMING = 0.12;
-// A pressure, in the fluid's units. At about twice this, particles are crushed into each other.
-static const double SAFE_PRESSURE = 0.3;
-static const double MOST_EXPLICIT_VISCOSITY = 0.05;
 // The sum of weight x^2 y^2 over neighbours, in two dimensions or three.
 static const double SHEAR_MOMENT = 0.308;
 // The slopes over a surface sum to half its area, and a fit gives a sphere's curvature at the
@@ -26,17 +21,6 @@ static const double SHEAR_MOMENT = 0.308;
 static const double AREA_A_SLOPE = 1.8;
 static const double COHESION = 0.5, ADHESION = 0.35; // for each unit of the model's cohesion
 static const float FAR = 1e7F;
-
-struct Fluid {
-    FluidModel model;
-    Constants is;
-    Vector origin;
-    int count;
-    int64_t added, removed;
-    int tension_paid; // steps for which surface tension has acted already
-    int side;         // the store that is current
-    FluidReport report;
-};
 
 static double own_viscosity(const FluidModel *model) {
     return model->viscosity / model->density * model->timestep / squared(model->spacing);
@@ -58,8 +42,7 @@ static void count_columns(const FluidModel *model, Constants *is) {
 }
 
 static Constants constants_of(const FluidModel *model, Vector origin) {
-    // The kernel is scaled so that a square lattice is at rest, and a wall stands for a layer of
-    // it.
+    // The kernel is scaled so that a square lattice is at rest. A wall stands for one layer.
     double face = 1, edge = cubed(2 - sqrt(2)), corner = cubed(2 - sqrt(3));
     bool is_flat = model->dimensions == 2;
     double layer = is_flat ? face + 2 * edge : face + 4 * edge + 4 * corner;
@@ -88,102 +71,9 @@ static Constants constants_of(const FluidModel *model, Vector origin) {
     return is;
 }
 
-typedef struct {
-    char *base; // NULL, to measure
-    size_t bytes, length;
-} Arena;
-
-static void *take(Arena *arena, size_t count, size_t size) {
-    size_t offset = block_reserve(&arena->bytes, count, size);
-    return arena->base ? arena->base + offset : NULL;
-}
-
-static void *take_array(Arena *arena) {
-    return take(arena, arena->length, sizeof(float));
-}
-
-static void take_vectors(Arena *arena, float *arrays[3]) {
-    for (int axis = 0; axis < 3; axis++) arrays[axis] = take_array(arena);
-}
-
-static int padded_capacity(const FluidModel *model) {
-    return block_count(model->capacity) * BLOCK;
-}
-
-// The odd length keeps the arrays out of each other's sets in the cache.
-static Arena arena_of(Fluid *fluid, const FluidModel *model) {
-    return (Arena){(char *)fluid, sizeof *fluid, (size_t)padded_capacity(model) + 48};
-}
-
-static Store take_store(Arena *arena) {
-    Store store;
-    take_vectors(arena, store.at);
-    take_vectors(arena, store.velocity);
-    store.pressure = take_array(arena);
-    store.slot = take_array(arena);
-    return store;
-}
-
-// The arrays that outlast a step come first, in this order, each of the same size.
-enum {
-    STORE_ARRAYS = 8,
-    VELOCITY = 3,
-    PRESSURE = 6,
-    SLOT = 7,
-    DENSITY = 2 * STORE_ARRAYS,
-    FREE_SLOTS
-};
-
-static size_t array_offset(const Fluid *fluid, int array) {
-    size_t stride = arena_of(NULL, &fluid->model).length * sizeof(float);
-    return memory_round_up(sizeof *fluid) +
-           stride * (array < STORE_ARRAYS ? array + fluid->side * STORE_ARRAYS : array);
-}
-
-static size_t lay_out(Fluid *fluid, const FluidModel *model, const Constants *is, Step *step) {
-    Arena arena = arena_of(fluid, model);
-    size_t blocks = block_count(model->capacity);
-    Store first = take_store(&arena), second = take_store(&arena);
-    step->old = fluid && fluid->side ? second : first;
-    step->now = fluid && fluid->side ? first : second;
-    step->density = take_array(&arena);
-    take_array(&arena);
-    int32_t **indices[] = {&step->keys, &step->order, &step->sorted, &step->bins, &step->column_of};
-    for (int i = 0; i < COUNT_OF(indices); i++) *indices[i] = take_array(&arena);
-    float **numbers[] = {&step->room,      &step->source,   &step->relief,
-                         &step->stiffness, &step->momentum, &step->exposure};
-    for (int i = 0; i < COUNT_OF(numbers); i++) *numbers[i] = take_array(&arena);
-    take_vectors(&arena, step->slope);
-    take_vectors(&arena, step->drift);
-    take_vectors(&arena, step->jostle);
-    take_vectors(&arena, step->push);
-    take_vectors(&arena, step->normal);
-    take_vectors(&arena, step->tug);
-    step->chains = take(&arena, arena.length, sizeof(Chain));
-    float **quads[] = {&step->pressure_quads,  &step->velocity_quads, &step->stress_quads[0],
-                       &step->stress_quads[1], &step->jostle_quads,   &step->outward_quads,
-                       &step->normal_quads};
-    for (int i = 0; i < COUNT_OF(quads); i++)
-        *quads[i] = take(&arena, arena.length, sizeof(float[4]));
-    step->columns = take(&arena, (size_t)is->rows * is->slabs + 1, sizeof(Column));
-    step->results = take(&arena, blocks, sizeof(BlockResult));
-    step->lists = take(&arena, blocks * (BLOCK / CLUSTER), sizeof(List));
-    step->neighbours = take(&arena, blocks * BLOCK_NEIGHBOURS, sizeof(int32_t));
-    step->weights = take(&arena, blocks * BLOCK_NEIGHBOURS, sizeof(int16_t[CLUSTER]));
-    if (model->has_free_solids)
-        step->touches = take(&arena, blocks * BLOCK_CONTACTS, sizeof(Touch));
-    if (is->viscosity > MOST_EXPLICIT_VISCOSITY) {
-        step->drag = take_array(&arena);
-        step->diagonal = take_array(&arena);
-        float **vectors[] = {step->residual, step->direction, step->product, step->guess};
-        for (int i = 0; i < COUNT_OF(vectors); i++) take_vectors(&arena, vectors[i]);
-    }
-    return arena.bytes;
-}
-
 size_t fluid_bytes(const FluidModel *model) {
     Constants is = constants_of(model, model->low);
-    return lay_out(NULL, model, &is, &(Step){0});
+    return fluid_lay_out(NULL, model, &is, &(Step){0});
 }
 
 void fluid_start(Fluid *fluid, const FluidModel *model) {
@@ -200,62 +90,6 @@ double fluid_rate(const FluidModel *model, double gravity, double depth, double 
     double d = model->spacing;
     double capillary = sqrt((model->surface_tension + model->cohesion) / model->density / cubed(d));
     return greater(greater(2 * speed, 3.2 * sqrt(gravity * depth)) / d, 10 * capillary);
-}
-
-static float *floats(Fluid *fluid, int array) {
-    return block_at(fluid, array_offset(fluid, array));
-}
-
-static int32_t *integers(Fluid *fluid, int array) {
-    return block_at(fluid, array_offset(fluid, array));
-}
-
-void fluid_place(Fluid *fluid, int index, Vector position, Vector velocity) {
-    const FluidModel *model = &fluid->model;
-    for (int axis = 0; axis < 3; axis++) {
-        double scale = axis < model->dimensions ? 1 / model->spacing : 0;
-        floats(fluid, axis)[index] = (float)((position.at[axis] - fluid->origin.at[axis]) * scale);
-        floats(fluid, VELOCITY + axis)[index] =
-            (float)(velocity.at[axis] * model->timestep * scale);
-    }
-}
-
-int fluid_add(Fluid *fluid, Vector position, Vector velocity) {
-    if (fluid->count == fluid->model.capacity) return -1;
-    int index = fluid->count++;
-    fluid_place(fluid, index, position, velocity);
-    floats(fluid, PRESSURE)[index] = 0;
-    floats(fluid, DENSITY)[index] = 1;
-    // A slot rests for as long as it can, so that no trace takes a new particle for an old one.
-    int capacity = fluid->model.capacity, turn = (int)(fluid->added++ % capacity);
-    int slot = fluid->added <= capacity ? turn : integers(fluid, FREE_SLOTS)[turn];
-    return integers(fluid, SLOT)[index] = slot;
-}
-
-void fluid_remove(Fluid *fluid, int index) {
-    int32_t *slot = &integers(fluid, SLOT)[index];
-    if (*slot >= 0) integers(fluid, FREE_SLOTS)[fluid->removed++ % fluid->model.capacity] = *slot;
-    *slot = -1;
-}
-
-int fluid_count(const Fluid *fluid) {
-    return fluid->count;
-}
-
-FluidParticle fluid_particle(const Fluid *fluid, int index) {
-    const FluidModel *model = &fluid->model;
-    const float *store = block_view(fluid, array_offset(fluid, 0));
-    size_t length = arena_of(NULL, model).length;
-    FluidParticle particle = {
-        .slot = ((const int32_t *)block_view(fluid, array_offset(fluid, SLOT)))[index],
-        .density = ((const float *)block_view(fluid, array_offset(fluid, DENSITY)))[index]};
-    double speed = model->spacing / model->timestep;
-    for (int axis = 0; axis < 3; axis++) {
-        particle.position.at[axis] =
-            fluid->origin.at[axis] + store[axis * length + index] * model->spacing;
-        particle.velocity.at[axis] = store[(VELOCITY + axis) * length + index] * speed;
-    }
-    return particle;
 }
 
 FluidReport fluid_report(const Fluid *fluid) {
@@ -309,9 +143,8 @@ static int tension_steps(Fluid *fluid, double tension, double gravity) {
     return steps;
 }
 
-typedef enum { RELAXING, SETTLING, FLOWING } Phase;
-static void advance(Fluid *fluid, Vector gravity, FluidSolid *given, int solid_count, Phase phase,
-                    double tolerance) {
+void fluid_advance(Fluid *fluid, Vector gravity, FluidSolid *given, int solid_count, Phase phase,
+                   double tolerance) {
     const FluidModel *model = &fluid->model;
     Solid solids[MAX_FLUID_SOLIDS];
     assert(solid_count <= MAX_FLUID_SOLIDS);
@@ -319,12 +152,11 @@ static void advance(Fluid *fluid, Vector gravity, FluidSolid *given, int solid_c
         solids[i] = convert_solid(fluid, &given[i], phase != FLOWING);
     Step step = {.is = fluid->is,
                  .count = fluid->count,
-                 .nobody = padded_capacity(model) + CLUSTER,
                  .origin = fluid->origin,
                  .spacing = model->spacing,
                  .solids = solids,
                  .solid_count = solid_count};
-    lay_out(fluid, model, &fluid->is, &step);
+    fluid_lay_out(fluid, model, &fluid->is, &step);
     step.now.at[0][step.nobody] = -10 * FAR;
     gravity = scaled(gravity, squared(model->timestep) / model->spacing);
     if (model->dimensions == 2) gravity.z = 0;
@@ -366,53 +198,5 @@ static void advance(Fluid *fluid, Vector gravity, FluidSolid *given, int solid_c
 }
 
 void fluid_step(Fluid *fluid, Vector gravity, FluidSolid *solids, int solid_count) {
-    advance(fluid, gravity, solids, solid_count, FLOWING, fluid->is.tolerance);
-}
-
-static void halt(Fluid *fluid) {
-    for (int axis = 0; axis < 3; axis++)
-        memset(floats(fluid, VELOCITY + axis), 0, fluid->count * sizeof(float));
-}
-
-void fluid_relax(Fluid *fluid, FluidSolid *solids, int solid_count) {
-    for (int i = 0; i < RELAXING_STEPS; i++) {
-        advance(fluid, (Vector){0}, solids, solid_count, RELAXING, fluid->is.tolerance / 4);
-        halt(fluid);
-        memset(floats(fluid, PRESSURE), 0, fluid->count * sizeof(float));
-        if (fluid->report.compression < fluid->is.tolerance) return;
-    }
-}
-
-static double depth_of(const Fluid *fluid) {
-    double low = INFINITY, high = -INFINITY;
-    for (int i = 0; i < fluid->count; i++) {
-        double y = fluid_particle(fluid, i).position.y;
-        low = lesser(low, y), high = greater(high, y);
-    }
-    return high - low + fluid->model.spacing;
-}
-
-// Under more weight it packs sooner, and in the same way. The weight and the motion then fade.
-void fluid_settle(Fluid *fluid, Vector gravity, const FluidField *field, FluidSolid *solids,
-                  int solid_count) {
-    if (fluid->count == 0) return;
-    const FluidModel *model = &fluid->model;
-    double depth = greater(depth_of(fluid), 6 * model->spacing);
-    double pressure = magnitude(gravity) * depth * squared(model->timestep / model->spacing);
-    fluid_relax(fluid, solids, solid_count);
-    for (int i = 1; i <= SETTLING_STEPS; i++) {
-        double faded = smooth_step(4 * ((double)i / SETTLING_STEPS - 0.7));
-        double weight = 1 + (1 - faded) * greater(SAFE_PRESSURE / pressure - 1, 0);
-        for (int j = 0; j < fluid->count; j++) {
-            FluidParticle particle = fluid_particle(fluid, j);
-            Vector velocity = scaled(particle.velocity, 0.96 - 0.1 * faded);
-            if (field)
-                velocity = plus_scaled(velocity, field->at(field->context, particle.position),
-                                       weight * model->timestep);
-            fluid_place(fluid, j, particle.position, velocity);
-        }
-        advance(fluid, scaled(gravity, weight), solids, solid_count, SETTLING,
-                fluid->is.tolerance * (20 - 19 * faded));
-    }
-    halt(fluid);
+    fluid_advance(fluid, gravity, solids, solid_count, FLOWING, fluid->is.tolerance);
 }

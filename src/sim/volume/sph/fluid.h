@@ -45,8 +45,7 @@ typedef struct {
     bool is_convex;   // so that no particle touches it twice
     Vector centre, velocity, spin;
 
-    // Only a solid with a mass yields to the liquid. The step gives it the impulses, about
-    // `centre`.
+    // Only a solid with a mass yields to the liquid. It gets the impulses, about `centre`.
     double mass;
     Matrix inertia;
     Vector acceleration; // that it would have without the liquid
@@ -78,8 +77,7 @@ void fluid_start(Fluid *fluid, const FluidModel *model);
 #define FLUID_LEAST_SHARE 0.6
 double fluid_rate(const FluidModel *model, double gravity, double depth, double speed);
 
-// Particles belong a spacing apart, and half a spacing from solids. Returns its slot, or -1 if all
-// are taken.
+// Particles belong a spacing apart, and half a spacing from solids. Returns a slot, or -1 if full.
 int fluid_add(Fluid *fluid, Vector position, Vector velocity);
 
 // Eases apart particles that start too close to each other or to solids, and leaves them at rest.

@@ -55,7 +55,7 @@ WIDE_INLINE int32_t *search_range(const Step *step, const Wide3 members[CLUSTER]
         }
         // Any farther and the weight is next to nothing.
         WideInt is_near = wide_min(least[0], least[1]) < 0.999F * REACH * REACH;
-        list = append(list, j, bits_of(is_near & lanes_before(j, end)));
+        list = append(list, j, wide_bits(is_near & lanes_before(j, end)));
     }
     return list;
 }
@@ -93,8 +93,7 @@ typedef struct {
 
 // Returns the weight. Lanes outside the run are far away.
 WIDE_INLINE WideInt weigh(const Step *step, Wide3 at, int neighbour, Partial *sums, bool coheres) {
-    Wide3 apart;
-    EACH_AXIS apart.at[axis] = at.at[axis] - step->now.at[axis][(unsigned)neighbour / 4];
+    Wide3 apart = apart_from(step, at, neighbour);
     Wide square = dot3(apart, apart), distance = wide_sqrt(square);
     Wide outer = positive(2 - distance), inner = positive(1 - distance);
     Wide outer2 = outer * outer, inner2 = 4 * inner * inner;

@@ -1,8 +1,7 @@
 // All of a step that comes before its solves: densities, walls and the forces other than pressure.
 #include "sim/volume/sph/cluster.h"
 
-// The share of its density that a particle is to lose in one step, at most. More would throw
-// particles about.
+// The most of its density that a particle is to lose in a step. More would throw it about.
 #define MOST_RECOVERY 0.02F
 // A sum of weights, above which calming is eased so that it stays stable.
 #define CROWDED 2.6F

@@ -71,8 +71,6 @@ static void add_container(Scenery *scenery, PlacedHollow *placed, const Containe
     *placed = (PlacedHollow){hollow, container_pose(container, moment->time)};
     ContainerMotion now = placed->motion,
                     next = container_pose(container, moment->time + moment->timestep);
-    Quaternion turn = quaternion_product(
-        next.rotation, (Quaternion){scaled(now.rotation.axis, -1), now.rotation.w});
     Vector middle = container_point(&now, hollow->middle);
     double reach = hollow->reach;
     for (int end = 0; end < 2 && hollow->form.handle_radius > 0; end++)
@@ -84,7 +82,7 @@ static void add_container(Scenery *scenery, PlacedHollow *placed, const Containe
                         .centre = middle,
                         .velocity = scaled(minus(container_point(&next, hollow->middle), middle),
                                            1 / moment->timestep),
-                        .spin = scaled(turn.axis, (turn.w < 0 ? -2 : 2) / moment->timestep)};
+                        .spin = spin_between(now.rotation, next.rotation, moment->timestep)};
     add(scenery, solid, middle, vector(reach, reach, reach));
 }
 

@@ -34,7 +34,7 @@ static bool is_near(const Solid *solid, Vector at, double margin) {
     return is_within(solid, point, point, (float)margin);
 }
 
-// As add_wall in pressure.wide.c does for the walls.
+// As add_wall in prepare.wide.c does for the walls.
 static void touch(const Step *step, const Solid *solid, int particle, SolidGap gap, Sums *sums) {
     const Constants *is = &step->is;
     int own = particle % BLOCK;

@@ -112,6 +112,7 @@ const Solver sph_solver = {
     .holds_displaced_volume = true,
     .touches_bodies = true,
     .plan = plan,
+    .check_heights = fill_check_heights,
     .start = start,
     .step = step,
     .read_particles = read_particles,

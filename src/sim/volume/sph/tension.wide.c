@@ -7,8 +7,8 @@
 #define LEAST_SLOPE 0.1F
 // Nearer neighbours count no more than this, so that the averages reach wide.
 #define FLAT_WEIGHT (0.3F * WEIGHT_STEPS / TOP_WEIGHT)
-#define CREEP                                                                                      \
-    0.01F // the speed below which pinning eases, as a share of that of the shortest ripples
+// The speed below which pinning eases, as a share of that of the shortest ripples.
+#define CREEP 0.01F
 #define MOST_CURVATURE 1.0F
 // For the neighbours that a particle beside a solid lacks. Without it, edges lean at 75 degrees.
 #define EDGE_GAIN 0.15F
@@ -31,7 +31,7 @@ WIDE_INLINE Wide touching(const Step *step, int i) {
 }
 
 WIDE_INLINE bool is_inside(const Step *step, int i) {
-    return !bits_of(wide_load(step->exposure + i) > 0);
+    return !wide_bits(wide_load(step->exposure + i) > 0);
 }
 
 // The edge of a surface sticks to a solid, with a force that does not grow with its speed. Without
@@ -70,15 +70,10 @@ void WIDE(sph_find_normals)(const Step *step, int block) {
         if (!is_inside(step, i)) {
             normal = along_solids(step, i, load3(step->slope, i));
             EACH_AXIS normal.at[axis] *= FLAT_WEIGHT;
-            for (Walk walk = walk_from(step, i); walk.neighbours < walk.end; walk_on(&walk)) {
-                Wide weights[2];
-                walk_weights(&walk, weights);
-                WIDE_UNROLL
-                for (int half = 0; half < 2; half++) {
-                    Wide weight = wide_min(weights[half], wide_splat(FLAT_WEIGHT));
-                    const float *other = step->outward_quads + walk.neighbours[half];
-                    EACH_AXIS normal.at[axis] += weight * other[axis];
-                }
+            EACH_NEIGHBOUR(step, i, other) {
+                Wide weight = wide_min(other.weight, wide_splat(FLAT_WEIGHT));
+                const float *outward = step->outward_quads + other.quad;
+                EACH_AXIS normal.at[axis] += weight * outward[axis];
             }
             normal = along_solids(step, i, normal);
             Wide scale = 1 / wide_sqrt(dot3(normal, normal) + 1);
@@ -93,22 +88,13 @@ void WIDE(sph_find_normals)(const Step *step, int block) {
 WIDE_INLINE Wide curvature_at(const Step *step, int i, Wide3 normal) {
     Wide3 at = load3(step->now.at, i);
     Wide turn = {0}, span = wide_splat(0.1F * FLAT_WEIGHT);
-    for (Walk walk = walk_from(step, i); walk.neighbours < walk.end; walk_on(&walk)) {
-        Wide weights[2];
-        walk_weights(&walk, weights);
-        WIDE_UNROLL
-        for (int half = 0; half < 2; half++) {
-            unsigned quad = walk.neighbours[half];
-            const float *other = step->normal_quads + quad;
-            Wide3 apart, change;
-            EACH_AXIS {
-                apart.at[axis] = at.at[axis] - step->now.at[axis][quad / 4];
-                change.at[axis] = normal.at[axis] - other[axis];
-            }
-            Wide weight = wide_min(weights[half], wide_splat(FLAT_WEIGHT)) * other[3];
-            turn += weight * dot3(change, apart);
-            span += weight * dot3(apart, apart);
-        }
+    EACH_NEIGHBOUR(step, i, other) {
+        const float *its = step->normal_quads + other.quad;
+        Wide3 apart = apart_from(step, at, other.quad), change;
+        EACH_AXIS change.at[axis] = normal.at[axis] - its[axis];
+        Wide weight = wide_min(other.weight, wide_splat(FLAT_WEIGHT)) * its[3];
+        turn += weight * dot3(change, apart);
+        span += weight * dot3(apart, apart);
     }
     Wide most = wide_splat(MOST_CURVATURE);
     return wide_max(wide_min(turn / span, most), -most) * (step->is.slabs == 1 ? 1.0F : 2.0F);
@@ -117,16 +103,11 @@ WIDE_INLINE Wide curvature_at(const Step *step, int i, Wide3 normal) {
 // Where particles are too sparse to have a surface, they attract each other instead.
 WIDE_INLINE Wide3 attraction_at(const Step *step, int i) {
     Wide3 at = load3(step->now.at, i), sum = {0};
-    for (Walk walk = walk_from(step, i); walk.neighbours < walk.end; walk_on(&walk)) {
-        Wide weights[2];
-        walk_weights(&walk, weights);
-        for (int half = 0; half < 2; half++) {
-            Wide3 apart;
-            EACH_AXIS apart.at[axis] = at.at[axis] - step->now.at[axis][walk.neighbours[half] / 4];
-            Wide distance = wide_sqrt(dot3(apart, apart));
-            Wide pull = only(weights[half] > 0, (2 - distance) * (1 - distance));
-            EACH_AXIS sum.at[axis] += pull * apart.at[axis];
-        }
+    EACH_NEIGHBOUR(step, i, other) {
+        Wide3 apart = apart_from(step, at, other.quad);
+        Wide distance = wide_sqrt(dot3(apart, apart));
+        Wide pull = only(other.weight > 0, (2 - distance) * (1 - distance));
+        EACH_AXIS sum.at[axis] += pull * apart.at[axis];
     }
     return sum;
 }
@@ -143,7 +124,7 @@ void WIDE(sph_tighten)(const void *shared, int block) {
             EACH_AXIS tug.at[axis] = only(exposure > 0, -force * normal.at[axis]);
         }
         Wide lack = only(lanes_before(i, step->count), SPARSE - wide_load(step->density + i));
-        if (bits_of(lack > 0)) {
+        if (wide_bits(lack > 0)) {
             Wide3 pull = attraction_at(step, i);
             Wide strength = step->is.tension * ATTRACTION * lack;
             EACH_AXIS tug.at[axis] =

@@ -6,20 +6,12 @@
 // Minus the force of viscosity on `velocity`, whose quads are in place.
 WIDE_INLINE Wide3 resistance(const Step *step, int i, Wide3 velocity) {
     Wide3 at = load3(step->now.at, i), sum = {0};
-    for (Walk walk = walk_from(step, i); walk.neighbours < walk.end; walk_on(&walk)) {
-        Wide weights[2];
-        walk_weights(&walk, weights);
-        WIDE_UNROLL
-        for (int half = 0; half < 2; half++) {
-            unsigned quad = walk.neighbours[half];
-            Wide3 apart, slip;
-            EACH_AXIS {
-                apart.at[axis] = at.at[axis] - step->now.at[axis][quad / 4];
-                slip.at[axis] = velocity.at[axis] - step->velocity_quads[(size_t)quad + axis];
-            }
-            Wide force = weights[half] * dot3(slip, apart);
-            EACH_AXIS sum.at[axis] += force * apart.at[axis];
-        }
+    EACH_NEIGHBOUR(step, i, other) {
+        const float *its = step->velocity_quads + other.quad;
+        Wide3 apart = apart_from(step, at, other.quad), slip;
+        EACH_AXIS slip.at[axis] = velocity.at[axis] - its[axis];
+        Wide force = other.weight * dot3(slip, apart);
+        EACH_AXIS sum.at[axis] += force * apart.at[axis];
     }
     Wide drag = wide_load(step->drag + i);
     EACH_AXIS sum.at[axis] = sum.at[axis] * step->is.friction + drag * velocity.at[axis];
