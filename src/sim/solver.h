@@ -79,7 +79,8 @@ struct Solver {
     // Refuses what `features` cannot express. Takes microseconds.
     bool (*plan)(const WorldSettings *settings, SolverPlan *plan, Error *error);
     // Refuses initial heights, which no plan sees. Optional.
-    bool (*check_heights)(const WorldSettings *settings, const SolverStart *from, Error *error);
+    bool (*check_heights)(const WorldSettings *settings, const Basin *basin, const float *heights,
+                          Error *error);
     void (*start)(void *state, const WorldSettings *settings, const SolverStart *from);
     void (*step)(void *state, const Forcing *forcing);
     // Writes [z][x], raised by `rise`. The world fills in the cells behind inner walls. NULL if

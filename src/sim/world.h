@@ -56,6 +56,5 @@ size_t world_workload(const World *world, const char **unit);
 // 64-bit little-endian processor.
 const void *world_save(const World *world, size_t *size);
 
-// Makes a world of a copy of those bytes, aligned as by memory_alloc. It takes the copy, even if it
-// fails.
+// Makes a world of a copy of them that is aligned as by memory_alloc. On failure it frees the copy.
 World *world_load(void *bytes, size_t size, Error *error);

@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from bench.scenes import TINY_POOL
 from harness import run, write_scene
-
-SMALL = ["--set", "dynamics.grid=[32,32]", "--set", "dynamics.breaking_wave.particles=1000", "--set", "dynamics.hybrid.particles=200"]
 
 
 def bench(*arguments, status=0):
@@ -23,7 +22,7 @@ def results(*arguments, status=0):
 @pytest.mark.full_size
 def test_every_solver_is_timed_to_a_hash_that_the_scene_decides():
     solvers = json.loads(run("schema").stdout)["definitions"]["dynamics.solver"]["enum"]
-    wide, scalar = results(*SMALL), results(*SMALL, "--isa", "scalar")
+    wide, scalar = results(*TINY_POOL), results(*TINY_POOL, "--isa", "scalar")
     assert [result["solver"] for result in wide] == [name for name in solvers if name != "none"]
     assert [result["state_hash"] for result in wide] == [result["state_hash"] for result in scalar]
     assert scalar[0]["isa"] == "scalar"
@@ -32,7 +31,7 @@ def test_every_solver_is_timed_to_a_hash_that_the_scene_decides():
         assert 0 < result["seconds_per_step_low"] <= step <= result["seconds_per_step_high"] <= result["seconds_per_step_worst"]
         assert result["seconds_per_simulated_second"] == pytest.approx(step * result["steps_per_second"])
         assert result["items"] > 0 and result["items_per_second"] == pytest.approx(result["items"] / step)
-        assert result["memory_bytes"] > 32 * 32 * 4
+        assert result["memory_bytes"] > 21 * 12 * 4
 
 
 def test_sweeps_cross_and_reach_the_table_csv_and_plot(tmp_path):
@@ -66,7 +65,7 @@ def test_looks_share_a_result_unless_they_are_rendered(tmp_path):
 
 @pytest.mark.full_size
 def test_a_baseline_decides_the_exit_status(tmp_path):
-    saved = json.loads(bench(*SMALL, "--json").stdout)
+    saved = json.loads(bench(*TINY_POOL, "--json").stdout)
 
     def baseline(*seconds):
         for result, value in zip(saved["results"], seconds):
@@ -74,15 +73,15 @@ def test_a_baseline_decides_the_exit_status(tmp_path):
         return write_scene(tmp_path, saved | {"results": saved["results"][: len(seconds)]}, "baseline.json")
 
     only = ["--sweep", "dynamics=" + ",".join(result["solver"] for result in saved["results"][:2])]
-    assert "faster" in bench(*SMALL, *only, "--baseline", baseline(100, 100)).stdout
-    found = results(*SMALL, *only, "--baseline", baseline(100, 1e-12), status=1)
+    assert "faster" in bench(*TINY_POOL, *only, "--baseline", baseline(100, 100)).stdout
+    found = results(*TINY_POOL, *only, "--baseline", baseline(100, 1e-12), status=1)
     assert [result["slower"] for result in found] == [False, True]
     changed = bench("--set", "dynamics.grid=[16,16]", "--set", "dynamics=iwave", "--baseline", baseline(100, 100)).stdout
     assert "dynamics.grid" in changed and "not measured: 1" in changed
-    assert "has no result for dynamics=wave_particles" in bench(*SMALL, "--baseline", baseline(100), status=2).stderr
-    assert "above 0" in bench(*SMALL, "--baseline", baseline("fast"), status=2).stderr
+    assert "has no result for dynamics=wave_particles" in bench(*TINY_POOL, "--baseline", baseline(100), status=2).stderr
+    assert "above 0" in bench(*TINY_POOL, "--baseline", baseline("fast"), status=2).stderr
     saved["results"][0]["device"] = "pi4"
-    assert "for pi4" in bench(*SMALL, "--baseline", baseline(100), status=2).stderr
+    assert "for pi4" in bench(*TINY_POOL, "--baseline", baseline(100), status=2).stderr
 
 
 @pytest.mark.parametrize(

@@ -115,8 +115,8 @@ def test_two_way_coupling_settles_under_every_solver(tmp_path):
         str(i): {**shape, "density": density, "coupling": "two_way", "position": [0.16 * (i % 2) - 0.08, 0.04, 0.16 * (i // 2) - 0.08], "rotation": [8, 0, 5]}
         for i, (shape, density) in enumerate(kinds)
     }
-    calm = {"push": 0, "undertow": 0, "particles": 5000}
-    scene = {"duration": 5, "dynamics": {"grid": [48, 48], "damping": 1, "breaking_wave": calm}, "objects": objects, "output": {"fps": 20}}
+    calm = {"push": 0, "undertow": 0, "particles": 100}
+    scene = {"duration": 5, "dynamics": {"grid": [48, 48], "damping": 1, "breaking_wave": calm, "hybrid": {"particles": 700}}, "objects": objects, "output": {"fps": 20}}
     solvers = solvers_that_accept(tmp_path, scene)
     assert {"iwave", "wave_particles", "wave_equation", "spectral", "sines", "ocean"} <= set(solvers)
     for solver in set(solvers) - {"none"}:

@@ -2,7 +2,7 @@
 // tie the program to libraries that most users never need.
 #pragma once
 
-#include "base/error.h"
+#include "base/library.h"
 
 #include <capstone/capstone.h>
 #include <unicorn/unicorn.h>
@@ -16,8 +16,6 @@
     each(cs_open) each(cs_close) each(cs_option) each(cs_disasm) each(cs_free) each(cs_reg_name)
 // clang-format on
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
-#define LIBRARY_MEMBER(name) __typeof__(name) *name;
 typedef struct {
     UNICORN_FUNCTIONS(LIBRARY_MEMBER)
     CAPSTONE_FUNCTIONS(LIBRARY_MEMBER)

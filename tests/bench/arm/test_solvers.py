@@ -4,11 +4,11 @@ import json
 
 import pytest
 
+from bench.scenes import TINY_POOL
 from guests import assemble, on_profile
 from harness import ROOT, run, write_scene
 
 SMALL = ["--set", "dynamics.grid=[40,24]", "--set", "pool.size=[0.4,0.24]"]
-FEW = ["--set", "dynamics.breaking_wave.particles=1000", "--set", "dynamics.hybrid.particles=200"]
 SHIPPED = ["pixel2xl", "pixel2xl_little", "quest2", "quest3", "pi3", "pi4", "pi5"]
 
 
@@ -18,8 +18,8 @@ def bench(*arguments, **options):
 
 @pytest.mark.full_size
 def test_every_solver_has_the_hosts_hash_from_any_folder(tmp_path):
-    emulated = bench("--profile", "pixel2xl", "--budget", 0.01, *SMALL, *FEW, cwd=tmp_path)
-    native = bench("--seconds", 0, *SMALL, *FEW)
+    emulated = bench("--profile", "pixel2xl", "--budget", 0.01, *TINY_POOL, cwd=tmp_path)
+    native = bench("--seconds", 0, *TINY_POOL)
     assert [(r["solver"], r["state_hash"]) for r in emulated] == [(r["solver"], r["state_hash"]) for r in native]
     for result in emulated:
         exact, estimates = result["exact"], result["estimates"]

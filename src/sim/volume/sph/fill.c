@@ -160,13 +160,13 @@ bool fill_plan(const WorldSettings *settings, double spacing, FillPlan *plan, Er
     return true;
 }
 
-bool fill_check_heights(const WorldSettings *settings, const SolverStart *from, Error *error) {
-    const Basin *basin = from->basin;
+bool fill_check_heights(const WorldSettings *settings, const Basin *basin, const float *heights,
+                        Error *error) {
     double depth = settings->pool.depth, sum = 0, count = 0, highest = 0;
     for (int z = 0; z < basin->cells[1]; z++)
         for (int x = 0; x < basin->cells[0]; x++) {
             if (!basin_is_liquid(basin, x, z)) continue;
-            double height = greater(from->height[(size_t)z * basin->cells[0] + x], -depth);
+            double height = greater(heights[(size_t)z * basin->cells[0] + x], -depth);
             highest = greater(highest, height);
             sum += height;
             count++;

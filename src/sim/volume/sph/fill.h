@@ -16,7 +16,8 @@ typedef struct {
 bool fill_plan(const WorldSettings *settings, double spacing, FillPlan *plan, Error *error);
 
 // Refuses heights that hold more liquid than the plan has slots for.
-bool fill_check_heights(const WorldSettings *settings, const SolverStart *from, Error *error);
+bool fill_check_heights(const WorldSettings *settings, const Basin *basin, const float *heights,
+                        Error *error);
 
 // Leaves the liquid at rest.
 void fill_start(Fluid *fluid, const WorldSettings *settings, const SolverStart *from,
