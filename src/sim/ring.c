@@ -1,11 +1,13 @@
 #include "sim/ring.h"
 
+#include "base/memory.h"
 #include "math/portable.h"
 #include "sim/basin.h"
 #include "sim/surface/waves.h"
 #include "sim/world.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOMENTS = 32, LEAST_MOMENTS = 3, MOST_CELLS = 288 };
@@ -64,24 +66,31 @@ bool ring_probe(const WorldSettings *settings, WorldSettings *probe) {
     return true;
 }
 
-static Moment observe(const Basin *basin, const float *heights, double time) {
-    int columns = basin->cells[0], count = columns * basin->cells[1];
-    double mean = 0, energy = 0, reach = 0, across[MOST_CELLS];
+// Of each cell from the middle. Release the result with free().
+static double *cell_distances(const Basin *basin) {
+    double *distances = memory_alloc((size_t)basin->cells[0] * basin->cells[1], sizeof(double));
+    for (int z = 0, i = 0; z < basin->cells[1]; z++)
+        for (int x = 0; x < basin->cells[0]; x++)
+            distances[i++] =
+                sqrt(squared(basin_place(basin, 0, x)) + squared(basin_place(basin, 1, z)));
+    return distances;
+}
+
+static Moment observe(const Basin *basin, const double *distances, const float *heights,
+                      double time) {
+    int count = basin->cells[0] * basin->cells[1];
+    double mean = 0, energy = 0, reach = 0;
     float lowest = heights[0], highest = heights[0];
-    for (int x = 0; x < columns; x++) across[x] = squared(basin_place(basin, 0, x));
     for (int i = 0; i < count; i++) {
         mean += heights[i];
         lowest = heights[i] < lowest ? heights[i] : lowest;
         highest = heights[i] > highest ? heights[i] : highest;
     }
     mean /= count;
-    for (int z = 0; z < basin->cells[1]; z++) {
-        double along = squared(basin_place(basin, 1, z));
-        for (int x = 0; x < columns; x++) {
-            double part = squared(heights[z * columns + x] - mean);
-            energy += part;
-            reach += part * sqrt(across[x] + along);
-        }
+    for (int i = 0; i < count; i++) {
+        double part = squared(heights[i] - mean);
+        energy += part;
+        reach += part * distances[i];
     }
     return (Moment){time, energy > 0 ? reach / energy : 0, energy * basin->cell[0] * basin->cell[1],
                     (double)highest - lowest};
@@ -96,8 +105,8 @@ static double impact_time(const World *world) {
 }
 
 // Counts no moments if there is no impact.
-static bool watch(World *world, const WorldSettings *probe, Moment *moments, int *count,
-                  Error *error) {
+static bool watch(World *world, const WorldSettings *probe, const double *distances,
+                  Moment *moments, int *count, Error *error) {
     Basin basin = basin_of(probe);
     const BodySettings *body = &probe->bodies[0];
     double longest_fall =
@@ -111,7 +120,8 @@ static bool watch(World *world, const WorldSettings *probe, Moment *moments, int
         impact = lesser(impact, impact_time(world));
         if (impact == INFINITY && snapshot->time > longest_fall) break;
         if (snapshot->time <= impact || frame % stride) continue;
-        Moment now = observe(&basin, snapshot_heights(snapshot, 0), snapshot->time - impact);
+        Moment now =
+            observe(&basin, distances, snapshot_heights(snapshot, 0), snapshot->time - impact);
         bool is_over = now.time > followed || now.radius > FURTHEST_RADII * crater_radius(probe, 0);
         if (*count >= LEAST_MOMENTS && (is_over || now.energy == 0)) break;
         if (now.energy > 0 || now.time > followed) moments[(*count)++] = now;
@@ -142,7 +152,10 @@ bool ring_measure(const WorldSettings *probe, RingMeasures *ring, Error *error) 
     if (!world) return false;
     Moment moments[MOMENTS];
     int count = 0;
-    bool ok = watch(world, probe, moments, &count, error);
+    Basin basin = basin_of(probe);
+    double *distances = cell_distances(&basin);
+    bool ok = watch(world, probe, distances, moments, &count, error);
+    free(distances);
     world_destroy(world);
     if (!ok) return false;
     if (count < LEAST_MOMENTS || moments[count - 1].energy == 0)

@@ -112,6 +112,11 @@ static void fill(Stream *stream, const Initial *initial, const SolverStart *from
         }
 }
 
+bool stream_starts_flat(const WorldSettings *settings) {
+    return !settings->initial.has_block && !*settings->initial.height && !has_bed(settings) &&
+           !settings->flow.has_inflow && !settings->flow.has_outflow;
+}
+
 void stream_start(StreamModel model, Stream *stream, const WorldSettings *settings,
                   const SolverStart *from) {
     lay_out(stream, settings);
@@ -130,6 +135,7 @@ void stream_start(StreamModel model, Stream *stream, const WorldSettings *settin
     stream->sweeps = (int)clamped(ceil(sweeps - 1e-9), 1, MOST_SWEEPS);
     pace_set_laws(stream);
     fill(stream, &settings->initial, from);
+    stream->is_flat = stream_starts_flat(settings) && !from->height;
     edges_start(stream, !settings->initial.has_block);
 
     Forcing calm = {.basin = from->basin, .gravity = {0, -settings->gravity, 0}};

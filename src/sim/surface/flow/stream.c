@@ -41,6 +41,7 @@ static void disturb_cell(Stream *stream, ptrdiff_t cell, const Disturbance *crat
 // A crater of unit volume, dug in a scratch grid, gives each cell's share for each square metre.
 static void disturb(Stream *stream, const Basin *basin, const Disturbance *crater, double part) {
     if (stream->leaves_craters && crater->impulse[0] == 0 && crater->impulse[1] == 0) return;
+    stream->is_flat = false;
     float *shares = block_at(stream, stream->crater);
     Disturbance unit = *crater;
     unit.volume = -1;
@@ -75,6 +76,7 @@ static void spread_what_is_owed(Stream *stream) {
     float rise = owed_rise(stream);
     if (fabsf(rise) < LEAST_RISE * stream->depth) return;
     int cells = WIDE_CALL(stream_lift)(stream, shallows(stream), rise);
+    stream->is_rounded = false;
     stream->owed -= (double)rise * cells * cell_area(stream);
     if (cells > 0) stream->wet_area = cells * cell_area(stream);
 }
@@ -82,6 +84,8 @@ static void spread_what_is_owed(Stream *stream) {
 static void sweep(Stream *stream) {
     // Flows belong half way between sweeps, so the first from rest gets half the push.
     bool is_first = stream->sweeps_done++ == 0;
+    if (stream->is_flat && stream->is_rounded) return;
+    stream->is_rounded = true;
     for (int axis = 0; is_first && axis < 2; axis++) stream->laws.pull[axis] /= 2;
     (stream->model == STREAM_PIPES ? WIDE_CALL(pipes_sweep)
                                    : WIDE_CALL(shallow_water_sweep))(stream);
@@ -93,6 +97,7 @@ void stream_step(void *state, const Forcing *forcing) {
     Stream *stream = state;
     memcpy(stream->gravity, forcing->gravity, sizeof stream->gravity);
     pace_set_laws(stream);
+    if (stream->laws.lean[0] != 0 || stream->laws.lean[1] != 0) stream->is_flat = false;
     stream->owed += forcing->displaced - stream->displaced;
     stream->displaced = forcing->displaced;
     int64_t checks = stream->sweeps_done / SWEEPS_BETWEEN_CHECKS;

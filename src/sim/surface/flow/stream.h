@@ -52,6 +52,8 @@ typedef struct {
     int sweeps;      // in one timestep
     int64_t sweeps_done;
     StreamLaws laws;
+    // Flat liquid that does not flow stays so. A sweep only rounds its level, and once is enough.
+    bool is_flat, is_rounded;
     bool leaves_craters; // to another model, and takes only the impulse of a disturbance
     double displaced;    // as in Forcing
     double owed;         // volume that is yet to be spread evenly
@@ -90,6 +92,7 @@ enum {
 bool stream_plan(StreamModel model, const WorldSettings *settings, SolverPlan *plan, Error *error);
 void stream_start(StreamModel model, Stream *stream, const WorldSettings *settings,
                   const SolverStart *from);
+bool stream_starts_flat(const WorldSettings *settings);
 void stream_step(void *state, const Forcing *forcing);
 void stream_read_heights(const void *state, float rise, float *heights);
 LiquidSample stream_sample(const void *state, const Basin *basin, const double at[2]);

@@ -2,6 +2,7 @@
 // particles, which are slow and short as real ripples are; all else goes to the stream.
 #include "math/portable.h"
 #include "math/random.h"
+#include "sim/motion.h"
 #include "sim/surface/flow/edges.h"
 #include "sim/surface/wave_particles/drift.h"
 
@@ -24,6 +25,15 @@ typedef struct {
     double ripples_due;
 } Carried;
 
+// A guess, for the cost alone: a lone ball that falls straight down starts no current.
+static bool will_flow(const WorldSettings *settings) {
+    if (!stream_starts_flat(settings) || pool_moves(settings) || settings->body_count > 1)
+        return true;
+    const BodySettings *body = &settings->bodies[0];
+    return settings->body_count == 1 && (body->shape != SHAPE_SPHERE || !body->dropped ||
+                                         body->velocity[0] != 0 || body->velocity[2] != 0);
+}
+
 static bool lay_out(Carried *carried, const WorldSettings *settings, SolverPlan *plan,
                     Error *error) {
     SolverPlan of_stream, of_waves;
@@ -43,7 +53,8 @@ static bool lay_out(Carried *carried, const WorldSettings *settings, SolverPlan 
     plan->least_rate = greater(greater(of_waves.least_rate, speed / radius),
                                of_stream.least_rate / MOST_PLANNED_SWEEPS);
     double sweeps = of_stream.least_rate / greater(plan->least_rate, settings->fps);
-    plan->step_cost = of_waves.step_cost + of_stream.step_cost * greater(sweeps, 1);
+    plan->step_cost =
+        of_waves.step_cost + (will_flow(settings) ? of_stream.step_cost * greater(sweeps, 1) : 0);
     return true;
 }
 
