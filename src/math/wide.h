@@ -10,10 +10,28 @@
 #include <stdint.h>
 #include <string.h>
 
+// gcc takes longer to read immintrin.h than to compile most kernels, so it gets its own built-ins.
 #if WIDE_LANES > 1 && defined(__aarch64__)
 #include <arm_neon.h>
-#elif WIDE_LANES > 1
+#elif WIDE_LANES == 4
+#include <xmmintrin.h>
+#define WIDE_X86(name, ...) _mm_##name##_ps(__VA_ARGS__)
+#define WIDE_SIGNS(mask) _mm_movemask_ps((Wide)(mask))
+#elif WIDE_LANES == 8 && defined(__clang__)
 #include <immintrin.h>
+#define WIDE_X86(name, ...) _mm256_##name##_ps(__VA_ARGS__)
+#define WIDE_SIGNS(mask) _mm256_movemask_ps((Wide)(mask))
+#elif WIDE_LANES == 16 && defined(__clang__)
+#include <immintrin.h>
+#define WIDE_X86(name, ...) _mm512_##name##_ps(__VA_ARGS__)
+#define WIDE_SIGNS(mask) _mm512_movepi32_mask((__m512i)(mask))
+#elif WIDE_LANES == 8
+#define WIDE_X86(name, ...) __builtin_ia32_##name##ps256(__VA_ARGS__)
+#define WIDE_SIGNS(mask) __builtin_ia32_movmskps256((Wide)(mask))
+#elif WIDE_LANES == 16
+// In every lane, with the current rounding.
+#define WIDE_X86(name, ...) __builtin_ia32_##name##ps512_mask(__VA_ARGS__, (Wide){0}, -1, 4)
+#define WIDE_SIGNS(mask) __builtin_ia32_cvtd2mask512(mask)
 #endif
 
 #define WIDE_JOIN(name, isa) name##_##isa
@@ -42,20 +60,12 @@ static inline Wide wide_select(WideInt mask, Wide yes, Wide no) {
     return (Wide)((mask & (WideInt)yes) | (~mask & (WideInt)no));
 }
 
-#if WIDE_LANES == 4 && defined(__x86_64__)
-#define WIDE_X86(name) _mm_##name##_ps
-#elif WIDE_LANES == 8
-#define WIDE_X86(name) _mm256_##name##_ps
-#elif WIDE_LANES == 16
-#define WIDE_X86(name) _mm512_##name##_ps
-#endif
-
 // x86 has instructions for exactly these choices, signed zeros and all, which gcc does not find.
 static inline Wide wide_min(Wide a, Wide b) {
 #if WIDE_LANES == 1
     return (Wide){a[0] < b[0] ? a[0] : b[0]};
 #elif defined(WIDE_X86)
-    return WIDE_X86(min)(a, b);
+    return WIDE_X86(min, a, b);
 #else
     return wide_select(a < b, a, b);
 #endif
@@ -65,7 +75,7 @@ static inline Wide wide_max(Wide a, Wide b) {
 #if WIDE_LANES == 1
     return (Wide){a[0] > b[0] ? a[0] : b[0]};
 #elif defined(WIDE_X86)
-    return WIDE_X86(max)(a, b);
+    return WIDE_X86(max, a, b);
 #else
     return wide_select(a > b, a, b);
 #endif
@@ -90,7 +100,7 @@ static inline Wide wide_sqrt(Wide value) {
 #elif defined(__aarch64__)
     return (Wide)vsqrtq_f32((float32x4_t)value);
 #else
-    return WIDE_X86(sqrt)(value);
+    return WIDE_X86(sqrt, value);
 #endif
 }
 
@@ -102,10 +112,8 @@ static inline Wide wide_lanes(void) {
 
 // A bit for each lane of a comparison, the first lowest.
 static inline unsigned wide_bits(WideInt mask) {
-#if WIDE_LANES == 16
-    return _mm512_movepi32_mask((__m512i)mask);
-#elif defined(WIDE_X86)
-    return WIDE_X86(movemask)((Wide)mask);
+#if defined(WIDE_X86)
+    return WIDE_SIGNS(mask);
 #elif WIDE_LANES == 4
     return vaddvq_s32((int32x4_t)(mask & (WideInt){1, 2, 4, 8}));
 #else
