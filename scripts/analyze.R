@@ -225,9 +225,9 @@ extract_answers <- function(table, source, options) {
   described <- function(role) substring(grep(paste0("^", role, "_."), names(table), value = TRUE), nchar(role) + 2)
   factors <- Reduce(intersect, lapply(roles, described))
   clips <- lapply(roles, function(role) {
-    setNames(table[c(role, sprintf("%s_%s", role, factors))], c(".clip", factors))
+    setNames(table[c(role, ".where", sprintf("%s_%s", role, factors))], c(".clip", ".where", factors))
   })
-  list(answers = answers, clips = unique(stack_rows(clips)))
+  list(answers = answers, clips = stack_rows(clips))
 }
 
 # A download and the server's file can hold the same answer.
@@ -288,8 +288,24 @@ levels_from_table <- function(path, shown, is_required) {
   if (length(factors)) own_names(as_levels(table$stimulus, table[factors]), dirname(path))
 }
 
+# Of the levels that a clip is given, the rarest is the likely slip.
+refuse_stray_levels <- function(clips, where) {
+  for (factor in names(clips)[-1]) {
+    level <- clips[[factor]]
+    clash <- which(level != level[match(clips$.clip, clips$.clip)])[1]
+    if (is.na(clash)) next
+    rows <- which(clips$.clip == clips$.clip[clash])
+    first <- match(level[rows], level[rows])
+    rows <- rows[order(-tabulate(first)[first])]
+    odd <- rows[length(rows)]
+    usual <- rows[level[rows] != level[odd]][1]
+    fail("%s: the clip %s has the %s \"%s\", but \"%s\" in %s", where[odd], clips$.clip[odd], factor, level[odd],
+         level[usual], where[usual])
+  }
+}
+
 levels_from_answers <- function(tables) {
-  factors <- Reduce(intersect, lapply(tables, names))
+  factors <- setdiff(Reduce(intersect, lapply(tables, names)), ".where")
   clips <- stack_rows(lapply(tables, `[`, factors))
   if (length(factors) == 1) {
     note("No factors were found, so the clips themselves are compared; for factors, give --conditions.")
@@ -301,10 +317,8 @@ levels_from_answers <- function(tables) {
     same <- ifelse(is.na(as_number(clips[[factor]])), clips[[factor]], as_number(clips[[factor]]))
     clips[[factor]] <- clips[[factor]][match(same, same)]
   }
-  clips <- unique(clips)
-  if (anyDuplicated(clips$.clip)) {
-    fail("the clip %s has different levels in different rows", clips$.clip[anyDuplicated(clips$.clip)])
-  }
+  refuse_stray_levels(clips, unlist(lapply(tables, `[[`, ".where")))
+  clips <- clips[!duplicated(clips$.clip), ]
   clips <- clips[do.call(order, c(unname(lapply(clips[-1], as_number)), unname(clips[-1]), method = "radix")), ]
   as_levels(clips$.clip, clips[-1])
 }

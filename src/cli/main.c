@@ -75,9 +75,9 @@ int main(int argc, char **argv) {
     memory_on_exhaustion(stop_without_memory);
     // Past a limit on file size, let the write fail as it does on a full disk.
     signal(SIGXFSZ, SIG_IGN);
-    // Else the megabyte that each resolved condition takes would go back to the system each time.
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
-    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+    // Freed memory stays for the next condition, since getting it afresh costs a fault a page.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
     json_prepare();
     Error error = {0};
     Status status = run(argv + (argc > 0), &error);

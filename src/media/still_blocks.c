@@ -2,11 +2,12 @@
 
 #include "base/memory.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
-enum { SIDE = 16, ROWS_AHEAD = 4 };
+enum { SIDE = 16 };
 
 struct StillBlocks {
     int columns, rows;
@@ -32,31 +33,45 @@ void still_blocks_destroy(StillBlocks *blocks) {
     free(blocks);
 }
 
-// One row of pixels, across `count` blocks that each have `bytes` of it.
-static inline void renew_row(uint8_t *restrict before, const uint8_t *restrict now,
-                             uint8_t *restrict still, size_t count, size_t bytes) {
-    for (size_t i = 0; i < count; i++)
-        if (still[i]) still[i] = !memcmp(before + i * bytes, now + i * bytes, bytes);
-    memcpy(before, now, count * bytes);
+// The rows of one plane that a row of blocks has.
+typedef struct {
+    uint8_t *before;
+    const uint8_t *now;
+    size_t stride, rows;
+} Strip;
+
+static Strip strip_of(const StillBlocks *blocks, const AVFrame *frame, int plane, int row) {
+    if (!frame->data[plane]) return (Strip){0};
+    size_t stride = frame->linesize[plane], start = (row * SIDE >> plane) * stride;
+    return (Strip){blocks->before[plane] + start, frame->data[plane] + start, stride,
+                   MIN(SIDE, frame->height - row * SIDE) >> plane};
 }
 
-static void renew_plane(StillBlocks *blocks, const AVFrame *frame, int plane, Rect rect) {
-    size_t bytes = frame->data[1] ? SIDE : 4 * SIDE, stride = frame->linesize[plane];
-    size_t first = rect.x / SIDE, count = howmany(rect.x + rect.width, SIDE) - first;
-    for (size_t y = rect.y >> plane; y <= (size_t)(rect.y + rect.height - 1) >> plane; y++) {
-        size_t start = y * stride + first * bytes;
-        uint8_t *before = blocks->before[plane] + start, *now = frame->data[plane] + start;
-        uint8_t *still = blocks->still + (y << plane) / SIDE * blocks->columns + first;
-        for (size_t x = 0; x < count * bytes; x += MEMORY_ALIGNMENT) {
-            __builtin_prefetch(before + ROWS_AHEAD * stride + x);
-            __builtin_prefetch(now + ROWS_AHEAD * stride + x);
-        }
-        // With a constant size, memcmp takes a few instructions.
-        if (bytes == SIDE)
-            renew_row(before, now, still, count, SIDE);
-        else
-            renew_row(before, now, still, count, bytes);
+// With a constant size, memcmp takes a few instructions.
+static bool is_same(const Strip *strip, size_t start, size_t bytes) {
+    for (size_t y = 0; y < strip->rows; y++, start += strip->stride)
+        for (size_t x = start; x < start + bytes; x += SIDE)
+            if (memcmp(strip->before + x, strip->now + x, SIDE) != 0) return false;
+    return true;
+}
+
+static void keep(const Strip *strip, size_t start, size_t bytes) {
+    for (size_t y = 0; y < strip->rows; y++, start += strip->stride)
+        memcpy(strip->before + start, strip->now + start, bytes);
+}
+
+static void renew_row(StillBlocks *blocks, const AVFrame *frame, int row, Rect rect) {
+    Strip strips[] = {strip_of(blocks, frame, 0, row), strip_of(blocks, frame, 1, row)};
+    size_t bytes = frame->data[1] ? SIDE : 4 * SIDE, end = howmany(rect.x + rect.width, SIDE);
+    size_t first_changed = end, last_changed = 0;
+    for (size_t i = rect.x / SIDE; i < end; i++) {
+        if (is_same(&strips[0], i * bytes, bytes) && is_same(&strips[1], i * bytes, bytes))
+            continue;
+        blocks->still[(size_t)row * blocks->columns + i] = 0;
+        first_changed = MIN(first_changed, i), last_changed = i;
     }
+    for (int plane = 0; plane < 2 && first_changed < end; plane++)
+        keep(&strips[plane], first_changed * bytes, (last_changed + 1 - first_changed) * bytes);
 }
 
 uint8_t *still_blocks_find(StillBlocks *blocks, const AVFrame *frame, const Damage *damage) {
@@ -65,7 +80,8 @@ uint8_t *still_blocks_find(StillBlocks *blocks, const AVFrame *frame, const Dama
         // A pixel reaches into its neighbours' chroma.
         Rect rect = rect_intersection(rect_grown(damage->rects[i], 2),
                                       (Rect){0, 0, frame->width, frame->height});
-        for (int plane = 0; frame->data[plane]; plane++) renew_plane(blocks, frame, plane, rect);
+        for (int row = rect.y / SIDE; row < howmany(rect.y + rect.height, SIDE); row++)
+            renew_row(blocks, frame, row, rect);
     }
     return blocks->still;
 }

@@ -85,7 +85,11 @@ static void convert_span(RowPair rows, int eye_start, int start, int end) {
         x += BLOCK;
     }
     for (; x + BLOCK <= end; x += BLOCK) convert_block(rows, x);
-    if (x < end) convert_edge(rows, x - 1, x, end - x);
+    if (x >= end) return;
+    if (end - BLOCK > start)
+        convert_block(rows, end - BLOCK);
+    else
+        convert_edge(rows, x - 1, x, end - x);
 }
 
 void WIDE(yuv_convert)(const Picture *picture, const int eye_size[2], Rect changed,

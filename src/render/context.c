@@ -4,6 +4,7 @@
 #include "render/backend.h"
 #include "render/gl.h"
 #include "render/program.h"
+#include "render/stage.h"
 #include "render/uniforms.h"
 
 #include <dlfcn.h>
@@ -105,6 +106,7 @@ void context_close(Context *context) {
     if (!context) return;
     context_lock();
     program_forget_all();
+    stage_forget_shared();
     context->backend->close(context->handle);
     context_unlock();
     free(context->driver);

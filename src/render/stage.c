@@ -90,13 +90,21 @@ static Mesh build_sheet(const Setup *setup, const Look *look) {
     return mesh_finish(&builder);
 }
 
+// The thread's context owns it, since making it takes longer than a small clip does.
+static _Thread_local GLuint shared_sheet;
+
 static GLuint upload_sheet(void) {
+    if (shared_sheet) return shared_sheet;
     const Picture *pebbles = pattern_pebbles();
-    GLuint texture = texture_create(GL_RGBA8, pebbles->width, pebbles->height, true);
-    gl.TextureSubImage2D(texture, 0, 0, 0, pebbles->width, pebbles->height, GL_RGBA,
+    shared_sheet = texture_create(GL_RGBA8, pebbles->width, pebbles->height, true);
+    gl.TextureSubImage2D(shared_sheet, 0, 0, 0, pebbles->width, pebbles->height, GL_RGBA,
                          GL_UNSIGNED_BYTE, pebbles->pixels);
-    gl.GenerateTextureMipmap(texture);
-    return texture;
+    gl.GenerateTextureMipmap(shared_sheet);
+    return shared_sheet;
+}
+
+void stage_forget_shared(void) {
+    shared_sheet = 0;
 }
 
 static GLuint compile(const Setup *setup, const Part *part, int index, Error *error) {
@@ -167,7 +175,6 @@ static void destroy_scratch(Stage *stage) {
 void stage_destroy(Stage *stage) {
     if (!stage) return;
     for (int i = 0; i < PART_COUNT; i++) mesh_destroy(&stage->parts[i].mesh);
-    gl.DeleteTextures(1, &stage->sheet);
     destroy_scratch(stage);
     edges_destroy(&stage->edges);
     free(stage);

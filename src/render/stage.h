@@ -18,6 +18,9 @@ typedef struct {
 Stage *stage_create(const Setup *setup, const Look *look, Error *error);
 void stage_destroy(Stage *stage);
 
+// Call it when the thread's context closes.
+void stage_forget_shared(void);
+
 // Compiles quicker programs for the bare stage, which pay only if it is drawn every frame.
 bool stage_expect_redrawing(Stage *stage, Error *error);
 

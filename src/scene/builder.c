@@ -11,7 +11,8 @@ _Static_assert(2 + MAX_FACTORS + MAX_SETS <= MAX_PATCHES, "a merge must hold eve
 
 Builder builder_start(const Design *design, Scene *scene) {
     Merge *merge = merge_create(design->sources->keys, scene_parts, scene_part_count);
-    return (Builder){design, scene ? scene : memory_alloc(1, sizeof *scene), !scene, merge, -1};
+    return (Builder){design, scene ? scene : memory_alloc(1, sizeof *scene), !scene, merge,
+                     .source = -1};
 }
 
 void builder_release(Builder *builder) {
@@ -49,6 +50,8 @@ bool builder_build(Builder *builder, int source, Error *error) {
     for (int i = 0; i < world->faucet_count; i++)
         if (world->faucets[i].endless) world->faucets[i].stop = scene->duration;
     if (viewport) scene->seed = design->conditions[source % design->condition_count].seed;
+    builder->ignores_own_seed = scene->tiling.own_seeds && world_part.why_unused(world, "seed");
+    if (builder->ignores_own_seed) scene->tiling.own_seeds = false;
     if (scene->tiling.own_seeds)
         world->seed =
             (int)(random_stream(world->seed, design->viewports[viewport].name) & INT32_MAX);
@@ -78,6 +81,15 @@ static void list_unused_in(Builder *builder, int source, cJSON *reasons) {
     merge_list_unused(builder->merge, reasons);
 }
 
+// The scene keeps this key, as it belongs to all the viewports.
+static void list_unused_own_seeds(Builder *builder, int condition, cJSON *reasons) {
+    for (int i = 0; i < builder->design->viewport_count; i++) {
+        builder_rebuild(builder, design_source(builder->design, condition, i));
+        if (!builder->ignores_own_seed) return;
+    }
+    cJSON_AddStringToObject(reasons, "tiling.own_seeds", "nothing in the viewports is random");
+}
+
 void builder_list_unused(Builder *builder, int condition, cJSON *reasons) {
     const Design *design = builder->design;
     if (!design->viewport_count) {
@@ -99,6 +111,7 @@ void builder_list_unused(Builder *builder, int condition, cJSON *reasons) {
                 cJSON_AddStringToObject(reasons, key->string, key->valuestring);
         }
     for (int i = 0; i < design->viewport_count; i++) cJSON_Delete(lists[i]);
+    list_unused_own_seeds(builder, condition, reasons);
 }
 
 bool builder_blame(const Builder *builder, int source, Error *error) {

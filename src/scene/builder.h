@@ -10,7 +10,8 @@ typedef struct {
     Scene *scene;
     bool owns_scene;
     Merge *merge;
-    int source; // the one that builder_rebuild has left in `scene`, or -1
+    int source;            // the one that builder_rebuild has left in `scene`, or -1
+    bool ignores_own_seed; // tiling.own_seeds is true, and nothing in this source is random
 } Builder;
 
 // It borrows `scene`, which must be zeroed, or given NULL has one of its own.

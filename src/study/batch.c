@@ -352,15 +352,22 @@ static void end_shift(Shift *shift, bool ok) {
     }
     unlock_and_tell(batch);
     if (is_last) clip_writer_destroy(job->writer);
-    // The next clip's buffers seldom fit the holes that this one's leave in the heap.
-    malloc_trim(0);
+}
+
+// Otherwise one clip's buffers seldom fit the holes that the other's leave in the heap.
+static bool has_like_buffers(const Clip *a, const Clip *b) {
+    return a->shape.size[0] == b->shape.size[0] && a->shape.size[1] == b->shape.size[1] &&
+           a->encoding.format == b->encoding.format && a->encoding.quality == b->encoding.quality &&
+           a->source_count == b->source_count;
 }
 
 static void work(void *shared) {
     Batch *batch = shared;
     Context *context = NULL;
+    const Clip *last = NULL;
     bool is_first;
-    for (Job *job; (job = take_job(batch, &is_first));) {
+    for (Job *job; (job = take_job(batch, &is_first)); last = job->clip) {
+        if (last && !has_like_buffers(last, job->clip)) malloc_trim(0);
         Shift shift = {.batch = batch, .job = job, .lap_start = clock_thread()};
         bool ok = !is_first || open_writer(&shift);
         if (ok && !context) context = context_open(batch->request->gl, &shift.error);

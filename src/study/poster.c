@@ -19,14 +19,19 @@ void poster_take(Picture *poster, const Picture *picture) {
     uint8_t *to = small.pixels;
     free(poster->pixels);
     *poster = small;
-    for (size_t top = 0; top < (size_t)height * factor; top += factor)
-        for (size_t left = 0; left < (size_t)width * factor; left += factor, to += 4) {
-            int sums[4] = {0};
-            for (size_t y = top; y < top + factor; y++)
-                for (size_t x = left; x < left + factor; x++)
-                    for (int c = 0; c < 4; c++)
-                        sums[c] += picture->pixels[4 * (y * picture->width + x) + c];
-            for (int c = 0; c < 3; c++) to[c] = (uint8_t)((sums[c] + area / 2) / area);
+    // Multiplying by this divides exactly, as no sum reaches 2^18 nor the area 2^10.
+    uint64_t reciprocal = howmany(1ull << 32, area);
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++, to += 4) {
+            uint32_t red = area / 2, green = red, blue = red;
+            for (int row = 0; row < factor; row++) {
+                const uint8_t *from = picture_at(picture, x * factor, y * factor + row);
+                for (int i = 0; i < factor; i++, from += 4)
+                    red += from[0], green += from[1], blue += from[2];
+            }
+            to[0] = (uint8_t)(red * reciprocal >> 32);
+            to[1] = (uint8_t)(green * reciprocal >> 32);
+            to[2] = (uint8_t)(blue * reciprocal >> 32);
         }
 }
 

@@ -85,6 +85,16 @@ def test_refusals_name_the_cause(tmp_path, change, complaint):
     assert complaint in run("check", write_scene(tmp_path, TILED | change), status=2).stderr
 
 
+def test_own_seeds_are_unused_only_if_no_viewport_is_random(tmp_path):
+    fixed = {"objects": {"ball": {"drop": {"at": [0, 0]}}}}
+
+    def unused(second):
+        scene = DRY | {"viewports": {"a": fixed, "b": second}, "tiling": {"own_seeds": True}}
+        return "tiling.own_seeds" in run("check", write_scene(tmp_path, scene)).stdout
+
+    assert unused(fixed | {"gravity": 1}) and not unused({})
+
+
 def test_the_landing_place_is_a_projectiles_whatever_the_paddle_would_do(tmp_path):
     fall = math.sqrt(2 * (0.1 + 0.08 - 0.03) / 0.1)
     paddle = {"shape": "box", "size": [0.1, 0.05, 0.1], "position": [0.1, -0.05, 0], "path": {}}

@@ -224,7 +224,8 @@ def test_responses_as_players_and_spreadsheets_save_them(r, tmp_path):
     ({"response": "6"}, 'row 3: the answer "6"'), ({"response": "2.5"}, 'the answer "2.5"'),
     ({"response": "0"}, 'the answer "0"'), ({"right": ""}, "only one of left and right"),
     ({"trial_number": 1, "response": 2}, "twice, differently"), ({"scale": 7}, "different scales"),
-    ({"left_a": "z"}, "different levels"), ({"left": "p."}, "same levels as another")])
+    ({"left_a": "z"}, 'row 3: the clip p has the a "z", but "p" in '),
+    ({"left": "p."}, "same levels as another")])
 def test_doubtful_responses_are_refused(r, tmp_path, change, message):
     row = {"participant": 1, "trial_number": 1, "scale": 5, "left": "p", "right": "q", "left_a": "p", "right_a": "q", "response": 1}
     assert message in r("tables", save(tmp_path / "answers.csv", [row, row | {"trial_number": 2} | change]))
