@@ -1,7 +1,9 @@
 #include "render/containers.h"
 
 #include "base/memory.h"
+#include "render/dimmer.h"
 #include "render/material.h"
+#include "render/octagon.h"
 #include "render/program.h"
 #include "render/truth.h"
 #include "render/wares.h"
@@ -11,12 +13,10 @@
 
 // As in shaders/ware.glsl.
 typedef enum { PASS_SHADE, PASS_BEHIND, PASS_BEFORE, PASSES } WarePass;
-enum { UNIT_COVER = 23, UNIT_UNCOVERED, WARE_ROWS = 8, OCTAGON = 8, RING_SPOTS = 12 };
+enum { UNIT_COVER = 23, UNIT_UNCOVERED, WARE_ROWS = 8, RING_SPOTS = 12 };
 
-enum { SHADE_PIXELS = 3 }; // along a side of one of the coarse picture
-
-static const float UNSHADED = 0.8f;        // in that picture, which leaves room for gathered light
 static const float OCCLUSION_REACH = 0.7f; // in radii of a ware
+static const float SHADE_ON_LIQUID = 0.7f; // the share of it that a full pool shows
 
 typedef struct {
     vec3s spots[MAX_PROFILE_POINTS * RING_SPOTS]; // whose convex hull holds the ware, in its frame
@@ -32,8 +32,7 @@ struct Containers {
     bool has_opaque;
     vec3s liquid_opacity; // a metre
     float shade_y;
-    Target shade;
-    GLuint shade_program;
+    Dimmer dimmer;
     // One over the depth of the opaque wares, drawn beside the frame.
     Target cover;
     Target uncovered; // the frame before them
@@ -48,9 +47,10 @@ static bool compile(Containers *containers, int index, Error *error) {
         if (setup->for_truth && pass != PASS_BEHIND) continue;
         char *defines =
             memory_printf("#define PASS %d\n#define BOX %d\n#define BANDS %d\n#define GLASS %d\n"
-                          "#define COVERED %d\n#define SEE_THROUGH %d\n#define SHADE_PIXELS %d.\n",
+                          "#define COVERED %d\n#define SEE_THROUGH %d\n#define SHADE_PIXELS %d.\n"
+                          "#define SHADE_EDGE %d.\n",
                           pass, ware->is_box, ware->band_count, ware->is_glass && !setup->for_truth,
-                          containers->has_opaque, setup->see_through, SHADE_PIXELS);
+                          containers->has_opaque, setup->see_through, DIMMER_PIXELS, DIMMER_EDGE);
         bool is_needed =
             setup->for_truth || pass == PASS_SHADE ||
             (pass == PASS_BEHIND ? !ware->is_glass : ware->is_glass || setup->see_through);
@@ -62,18 +62,6 @@ static bool compile(Containers *containers, int index, Error *error) {
         if (is_needed && !*program) return false;
     }
     return true;
-}
-
-static bool compile_shade(Containers *containers, Error *error) {
-    const Setup *setup = containers->setup;
-    if (!containers->count || setup->for_truth) return true;
-    char *defines =
-        memory_printf("#define SHADE_PIXELS %d.\n#define UNSHADED %f\n#define SHADE_Y (%.9f)\n",
-                      SHADE_PIXELS, UNSHADED, containers->shade_y);
-    containers->shade_program =
-        setup_program(setup, &setup->pool_lights, "relay", "ware_shade", defines, error);
-    free(defines);
-    return containers->shade_program;
 }
 
 static void find_spots(const Hull *hull, Drawn *drawn) {
@@ -111,7 +99,7 @@ Containers *containers_create(const Setup *setup, const Look *look, const Snapsh
                 : 1e4f;
     containers->has_opaque = containers_have_cover(look);
     gl.CreateFramebuffers(1, &containers->framebuffer);
-    bool ok = compile_shade(containers, error);
+    bool ok = true;
     for (int i = 0; ok && i < containers->count; i++) {
         find_spots(&containers->wares[i].bounds, &containers->drawn[i]);
         ok = compile(containers, i, error);
@@ -123,7 +111,7 @@ Containers *containers_create(const Setup *setup, const Look *look, const Snapsh
 
 void containers_destroy(Containers *containers) {
     if (!containers) return;
-    target_destroy(&containers->shade);
+    dimmer_destroy(&containers->dimmer);
     target_destroy(&containers->cover);
     target_destroy(&containers->uncovered);
     gl.DeleteFramebuffers(1, &containers->framebuffer);
@@ -133,62 +121,6 @@ void containers_destroy(Containers *containers) {
 void containers_update(Containers *containers, const Snapshot *snapshot) {
     for (int i = 0; i < containers->count; i++)
         ware_place(&containers->wares[i], &snapshot->vessels);
-}
-
-// The farthest that some pixels reach in eight directions, from +x round by +y.
-typedef struct {
-    float reaches[OCTAGON];
-    bool is_everywhere;
-} Octagon;
-
-static const vec2s ways[OCTAGON] = {{{1, 0}},  {{1, 1}},   {{0, 1}},  {{-1, 1}},
-                                    {{-1, 0}}, {{-1, -1}}, {{0, -1}}, {{1, -1}}};
-
-static Octagon no_octagon(void) {
-    Octagon octagon = {0};
-    for (int i = 0; i < OCTAGON; i++) octagon.reaches[i] = -INFINITY;
-    return octagon;
-}
-
-// Takes in a ball.
-static void widen(Octagon *octagon, const ViewBlock *view, vec3s center, float radius) {
-    vec4s clip = projection_clip(view, center);
-    octagon->is_everywhere |= clip.w < view->near_plane + radius;
-    vec2s pixel = {
-        {(clip.x / clip.w + 1) * view->width / 2, (clip.y / clip.w + 1) * view->height / 2}};
-    float margin = 2 + radius / (clip.w * view->pixel_angle);
-    for (int i = 0; i < OCTAGON; i++)
-        octagon->reaches[i] = fmaxf(octagon->reaches[i], glms_vec2_dot(pixel, ways[i]) +
-                                                             margin * (i % 2 ? GLM_SQRT2f : 1));
-}
-
-static Rect bounds_of(const Octagon *octagon, Rect part) {
-    if (octagon->is_everywhere) return part;
-    int edges[4];
-    for (int i = 0; i < 4; i++)
-        edges[i] = (int)ceilf(glm_clamp(octagon->reaches[2 * i], -1e5f, 1e5f));
-    return rect_intersection((Rect){-edges[2], -edges[3], edges[0] + edges[2], edges[1] + edges[3]},
-                             part);
-}
-
-static void draw_octagon(const Octagon *octagon, const Target *target) {
-    if (octagon->is_everywhere) {
-        program_draw_everywhere();
-        return;
-    }
-    vec4s corners[OCTAGON];
-    for (int i = 0; i < OCTAGON; i++) {
-        int next = (i + 1) % OCTAGON;
-        float x = octagon->reaches[i] * ways[next].y - octagon->reaches[next] * ways[i].y;
-        float y = octagon->reaches[next] * ways[i].x - octagon->reaches[i] * ways[next].x;
-        corners[i] =
-            (vec4s){{2 * x / (float)target->width - 1, 2 * y / (float)target->height - 1, 0, 1}};
-    }
-    for (int i = 0; i < OCTAGON / 2 - 1; i++) {
-        vec4s quad[] = {corners[i], corners[OCTAGON - 1 - i], corners[i + 1],
-                        corners[OCTAGON - 2 - i]};
-        program_draw_quad(quad->raw);
-    }
 }
 
 static vec3s middle_of(const Ware *ware) {
@@ -231,23 +163,24 @@ static void send_ware(const Containers *containers, const Ware *ware) {
 static Rect draw(const Containers *containers, int index, WarePass pass, const Octagon *octagon,
                  const Target *target, Rect part) {
     GLuint program = containers->drawn[index].programs[pass];
-    Rect rect = bounds_of(octagon, part);
+    Rect rect = octagon_bounds(octagon, part);
     if (!program || rect_is_empty(rect)) return (Rect){0};
     target_bind(target, rect);
     gl.BindTextureUnit(UNIT_FRAME, target->texture);
     gl.TextureBarrier();
     gl.UseProgram(program);
     send_ware(containers, &containers->wares[index]);
-    draw_octagon(octagon, target);
+    octagon_draw(octagon, target);
     return rect;
 }
 
 static Octagon octagon_of(const Containers *containers, int index, const ViewBlock *view) {
     const Drawn *drawn = &containers->drawn[index];
-    Octagon octagon = no_octagon();
+    Octagon octagon = octagon_empty();
     for (int i = 0; i < drawn->spot_count; i++)
-        widen(&octagon, view,
-              glms_mat4_mulv3(containers->wares[index].placement, drawn->spots[i], 1), 0);
+        octagon_add_ball(&octagon, view,
+                         glms_mat4_mulv3(containers->wares[index].placement, drawn->spots[i], 1),
+                         0);
     return octagon;
 }
 
@@ -261,18 +194,19 @@ static Rect draw_ware(const Containers *containers, int index, WarePass pass, co
 static Octagon shade_octagon(const Containers *containers, int index, const ViewBlock *view) {
     const Lights *lights = &containers->setup->pool_lights;
     const Ware *ware = &containers->wares[index];
-    Octagon octagon = no_octagon();
+    Octagon octagon = octagon_empty();
     float y = containers->shade_y, near = OCCLUSION_REACH * radius_of(ware);
     for (int i = 0; i < containers->drawn[index].spot_count; i++) {
         vec3s spot = glms_mat4_mulv3(ware->placement, containers->drawn[index].spots[i], 1);
-        if (spot.y - y < 2 * near) widen(&octagon, view, (vec3s){{spot.x, y, spot.z}}, near);
+        if (spot.y - y < 2 * near)
+            octagon_add_ball(&octagon, view, (vec3s){{spot.x, y, spot.z}}, near);
         for (const LampBlock *lamp = lights->block.lamps;
              lamp < lights->block.lamps + lights->lamp_count; lamp++) {
             float beyond = fmaxf(spot.y - y, 0) / (lamp->position.y - spot.y);
             octagon.is_everywhere |= lamp->position.y <= spot.y;
             vec3s cast = glms_vec3_lerp(lamp->position, spot, 1 + beyond);
-            widen(&octagon, view, (vec3s){{cast.x, y, cast.z}},
-                  fminf(lamp->radius * beyond, radius_of(ware)) + near / 4);
+            octagon_add_ball(&octagon, view, (vec3s){{cast.x, y, cast.z}},
+                             fminf(lamp->radius * beyond, radius_of(ware)) + near / 4);
         }
     }
     return octagon;
@@ -281,31 +215,18 @@ static Octagon shade_octagon(const Containers *containers, int index, const View
 void containers_shade(Containers *containers, const ViewBlock *view, const Target *target,
                       Damage *drawn) {
     if (!containers->count) return;
-    Target *shade = &containers->shade;
-    int width = howmany(target->width, SHADE_PIXELS),
-        height = howmany(target->height, SHADE_PIXELS);
-    if (shade->width != width || shade->height != height) {
-        target_destroy(shade);
-        *shade = target_create(width, height);
-        gl.TextureParameteri(shade->texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-        gl.TextureParameteri(shade->texture, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
-    }
-    texture_fill(shade->texture, target_rect(shade), GL_RGBA,
-                 (float[]){UNSHADED, UNSHADED, UNSHADED, 1});
+    dimmer_clear(&containers->dimmer, target);
+    const Target *shade = &containers->dimmer.picture;
     Damage shaded = {0};
     for (int i = 0; i < containers->count; i++) {
         Octagon octagon = shade_octagon(containers, i, view);
-        damage_add(&shaded, bounds_of(&octagon, target_rect(target)));
-        for (int way = 0; way < OCTAGON; way++) octagon.reaches[way] /= SHADE_PIXELS;
+        damage_add(&shaded, octagon_bounds(&octagon, target_rect(target)));
+        for (int way = 0; way < OCTAGON; way++) octagon.reaches[way] /= DIMMER_PIXELS;
         draw(containers, i, PASS_SHADE, &octagon, shade, target_rect(shade));
     }
-    gl.BindTextureUnit(UNIT_UNCOVERED, shade->texture);
-    gl.BindTextureUnit(UNIT_FRAME, target->texture);
-    gl.TextureBarrier();
-    gl.UseProgram(containers->shade_program);
     for (int i = 0; i < shaded.count; i++) {
-        target_bind(target, shaded.rects[i]);
-        program_draw_everywhere();
+        dimmer_apply(&containers->dimmer, target, shaded.rects[i],
+                     containers->setup->wet ? SHADE_ON_LIQUID : 1);
         damage_add(drawn, shaded.rects[i]);
     }
 }
@@ -328,13 +249,9 @@ static void sort_wares(const Containers *containers, vec3s eye, int order[MAX_WA
 // The frame, with a cleared cover as its second picture.
 static Target with_cover(Containers *containers, const ViewBlock *view, const Target *target) {
     Target *cover = &containers->cover;
-    if (cover->width != target->width || cover->height != target->height) {
-        target_destroy(cover);
-        *cover = target_create_as(GL_R32F, target->width, target->height);
-        target_destroy(&containers->uncovered);
-        containers->uncovered = target_create(target->width, target->height);
-        gl.TextureParameteri(cover->texture, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-        gl.TextureParameteri(cover->texture, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    target_fit(&containers->uncovered, GL_RGBA8, target->width, target->height);
+    if (target_fit(cover, GL_R32F, target->width, target->height)) {
+        texture_unfilter(cover->texture);
         containers->covered = target_rect(cover);
     }
     if (!rect_is_empty(containers->covered))
@@ -344,7 +261,7 @@ static Target with_cover(Containers *containers, const ViewBlock *view, const Ta
         Octagon octagon = octagon_of(containers, i, view);
         if (!containers->wares[i].is_glass)
             containers->covered =
-                rect_union(containers->covered, bounds_of(&octagon, target_rect(target)));
+                rect_union(containers->covered, octagon_bounds(&octagon, target_rect(target)));
     }
     if (containers->setup->see_through && !rect_is_empty(containers->covered))
         target_copy(target, &containers->uncovered, containers->covered);
@@ -381,7 +298,7 @@ void containers_draw_before(Containers *containers, const ViewBlock *view, const
 void containers_cover(const Containers *containers, const ViewBlock *view, Damage *covered) {
     for (int i = 0; i < containers->count; i++) {
         Octagon octagon = octagon_of(containers, i, view);
-        damage_add(covered, bounds_of(&octagon, projection_rect(view)));
+        damage_add(covered, octagon_bounds(&octagon, projection_rect(view)));
     }
 }
 

@@ -157,11 +157,8 @@ static void send_plane(FreeLiquid *liquid, int unit, const float *values) {
     const Peel *peel = &liquid->peel;
     Target *plane = &liquid->planes[unit == UNIT_NEARNESS];
     Rect rect = rect_union(peel->bounds, liquid->sent);
-    if (plane->width != peel->width || plane->height != peel->height) {
-        target_destroy(plane);
-        *plane = target_create_as(GL_R32F, peel->width, peel->height);
-        gl.TextureParameteri(plane->texture, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-        gl.TextureParameteri(plane->texture, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    if (target_fit(plane, GL_R32F, peel->width, peel->height)) {
+        texture_unfilter(plane->texture);
         rect = target_rect(plane);
     }
     gl.PixelStorei(GL_UNPACK_ROW_LENGTH, peel->stride);

@@ -44,6 +44,11 @@ void texture_repeat(GLuint texture) {
     gl.TextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_REPEAT);
 }
 
+void texture_unfilter(GLuint texture) {
+    gl.TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl.TextureParameteri(texture, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+}
+
 // Under a scissor, llvmpipe's glClear runs a shader for every pixel.
 void texture_fill(GLuint texture, Rect rect, GLenum channels, const float *value) {
     gl.ClearTexSubImage(texture, 0, rect.x, rect.y, 0, rect.width, rect.height, 1, channels,
@@ -66,6 +71,26 @@ void target_destroy(Target *target) {
     gl.DeleteFramebuffers(1, &target->framebuffer);
     gl.DeleteTextures(1, &target->texture);
     *target = (Target){0};
+}
+
+bool target_fit(Target *target, GLenum format, int width, int height) {
+    if (target->width == width && target->height == height) return false;
+    target_destroy(target);
+    *target = target_create_as(format, width, height);
+    return true;
+}
+
+void target_read(const Target *target, Rect rect, void *pixels, int stride) {
+    target_bind(target, rect);
+    gl.PixelStorei(GL_PACK_ROW_LENGTH, stride);
+    gl.ReadPixels(rect.x, rect.y, rect.width, rect.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+}
+
+void target_write(const Target *target, Rect rect, const void *pixels, int stride) {
+    gl.PixelStorei(GL_UNPACK_ROW_LENGTH, stride);
+    gl.TextureSubImage2D(target->texture, 0, rect.x, rect.y, rect.width, rect.height, GL_RGBA,
+                         GL_UNSIGNED_BYTE, pixels);
+    gl.PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }
 
 void target_bind(const Target *target, Rect rect) {

@@ -94,6 +94,7 @@ GLuint texture_create(GLenum format, int width, int height, bool mipmapped);
 // An array with mipmaps.
 GLuint texture_create_layers(GLenum format, int width, int height, int count);
 void texture_repeat(GLuint texture);
+void texture_unfilter(GLuint texture);
 void texture_fill(GLuint texture, Rect rect, GLenum channels, const float *value);
 
 // A texture to draw into.
@@ -105,6 +106,13 @@ typedef struct {
 Target target_create_as(GLenum format, int width, int height);
 Target target_create(int width, int height); // of sRGB codes
 void target_destroy(Target *target);
+
+// Makes it anew unless it has this size, and says whether it did. Start from zero.
+bool target_fit(Target *target, GLenum format, int width, int height);
+
+// Of sRGB codes. `stride` counts pixels.
+void target_read(const Target *target, Rect rect, void *pixels, int stride);
+void target_write(const Target *target, Rect rect, const void *pixels, int stride);
 
 // Drawing goes to the target, within `rect` only.
 void target_bind(const Target *target, Rect rect);

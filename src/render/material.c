@@ -44,8 +44,7 @@ static GLuint upload_net(int shrink, LiquidBlock *block) {
                     255 * glow[((y + i / 2) & last) * side + ((x + i % 2) & last)]);
     GLuint pattern = texture_create(GL_RGBA8, side, side, false);
     gl.TextureSubImage2D(pattern, 0, 0, 0, side, side, GL_RGBA, GL_UNSIGNED_BYTE, corners);
-    gl.TextureParameteri(pattern, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    gl.TextureParameteri(pattern, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    texture_unfilter(pattern);
     texture_repeat(pattern);
     free(corners);
     free(glow);

@@ -289,13 +289,10 @@ static void read_back(const View *view, Rect rect, Picture *frame, Damage *damag
         gl.UseProgram(view->resolve_program);
         gl.Uniform1i(PROGRAM_OWN_UNIFORM, samples);
         program_draw_everywhere();
-    } else {
-        target_bind(&view->frame, rect);
     }
     Rect placed = {view->eye.place.x + rect.x, view->eye.place.y + rect.y, rect.width, rect.height};
-    gl.PixelStorei(GL_PACK_ROW_LENGTH, frame->width);
-    gl.ReadPixels(rect.x, rect.y, rect.width, rect.height, GL_RGBA, GL_UNSIGNED_BYTE,
-                  frame->pixels + 4 * ((size_t)placed.y * frame->width + placed.x));
+    target_read(view->resolve_program ? &view->resolved : &view->frame, rect,
+                picture_at(frame, placed.x, placed.y), frame->width);
     damage_add(damage, placed);
 }
 

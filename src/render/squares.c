@@ -22,26 +22,19 @@ void squares_take(Squares *squares, const Peel *peel, const Target *target) {
         rect_intersection((Rect){rect.x - 2, rect.y - 2, rect.width + 4, rect.height + 4},
                           (Rect){0, 0, roundup(peel->width, 2), roundup(peel->height, 2)});
     GROW_TO(squares->pixels, squares->rect.width * squares->rect.height);
-    rect = rect_intersection(squares->rect, target_rect(target));
-    target_bind(target, rect);
-    gl.PixelStorei(GL_PACK_ROW_LENGTH, squares->rect.width);
-    gl.ReadPixels(rect.x, rect.y, rect.width, rect.height, GL_RGBA, GL_UNSIGNED_BYTE,
-                  squares->pixels.items);
+    target_read(target, rect_intersection(squares->rect, target_rect(target)),
+                squares->pixels.items, squares->rect.width);
 }
 
 void squares_give(const Squares *squares, const Target *target) {
-    Rect rect = rect_intersection(squares->rect, target_rect(target));
-    gl.PixelStorei(GL_UNPACK_ROW_LENGTH, squares->rect.width);
-    gl.TextureSubImage2D(target->texture, 0, rect.x, rect.y, rect.width, rect.height, GL_RGBA,
-                         GL_UNSIGNED_BYTE, squares->pixels.items);
-    gl.PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    target_write(target, rect_intersection(squares->rect, target_rect(target)),
+                 squares->pixels.items, squares->rect.width);
 }
 
 static void create_pictures(Squares *squares) {
     squares->records =
         texture_create(GL_RGBA32F, COLUMNS * sizeof(LooseSquare) / TEXEL, ROWS, false);
-    gl.TextureParameteri(squares->records, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    gl.TextureParameteri(squares->records, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    texture_unfilter(squares->records);
     squares->shaded = target_create_as(GL_RGBA32UI, COLUMNS, ROWS);
     squares->codes = memory_alloc(COLUMNS * ROWS, SQUARE_PIXELS * sizeof(uint32_t));
     squares->last_row = memory_alloc(COLUMNS, sizeof(LooseSquare));

@@ -1,5 +1,5 @@
 // One container, handle or piece of a faucet, over whatever the frame holds: GLASS, or opaque. PASS 0 draws its
-// shade into a coarse picture. Pass 1 draws an opaque ware whole and writes its cover. Pass 2 draws glass, and
+// shade into the coarse picture of dimmer.h. Pass 1 draws an opaque ware whole and writes its cover. Pass 2 draws glass, and
 // an opaque ware again where it is before liquid that is SEE_THROUGH.
 #define RELAYED
 #include "uniforms"
@@ -88,7 +88,9 @@ void main() {
         left += light * light_through(point, lamp, pixel);
     }
     // The root of a share of light is about that of its sRGB code.
-    result = texelFetch(frame, ivec2(gl_FragCoord.xy), 0) * vec4(sqrt((left + 1e-6) / (whole + 1e-6)), 1);
+    result.rgb = texelFetch(frame, ivec2(gl_FragCoord.xy), 0).rgb * sqrt((left + 1e-6) / (whole + 1e-6));
+    float edge = pixel * (SHADE_EDGE / SHADE_PIXELS);
+    result.a = OPEN != 0 ? 1. : min(shore_distance(point.xz) / edge + .5, in_view(point, edge));
 }
 #else
 
