@@ -1,5 +1,6 @@
 // A software rasteriser runs a shader on 16 pixels for the least triangle. So the triangles leave
-// only their normals and depths, and each pixel is then shaded once.
+// only their normals and depths, and each pixel is then shaded once. A layer has a byte to a
+// channel, as no other kind of texture is read so quickly.
 #include "render/layers.h"
 
 #include "base/memory.h"
@@ -20,7 +21,8 @@ struct Layers {
     bool has[SIGHTS], is_checkered;
     GLuint face_programs[SIGHTS], shade_programs[SIGHTS], over_program;
     Layer above, below; // once the liquid has shown the mirror images, the direct sight is above
-    Target hard;        // shaded, before its edges are smoothed
+    Target normals;
+    Target hard; // shaded, before its edges are smoothed
     GLuint depth;
     Edges edges;
     const ModelEdge **sharp;
@@ -62,39 +64,35 @@ Layers *layers_create(Solids *solids, const Look *look, Error *error) {
     return NULL;
 }
 
-static void destroy_targets(Layers *layers) {
+void layers_destroy(Layers *layers) {
+    if (!layers) return;
+    target_destroy(&layers->normals);
     target_destroy(&layers->above.target);
     target_destroy(&layers->below.target);
     target_destroy(&layers->hard);
     gl.DeleteTextures(1, &layers->depth);
-}
-
-void layers_destroy(Layers *layers) {
-    if (!layers) return;
-    destroy_targets(layers);
     edges_destroy(&layers->edges);
     free(layers->sharp);
     free(layers);
 }
 
-static Layer create_layer(const Layers *layers) {
-    Layer layer = {.target = target_create_as(GL_RGBA16F, layers->hard.width, layers->hard.height)};
-    gl.NamedFramebufferTexture(layer.target.framebuffer, GL_DEPTH_STENCIL_ATTACHMENT, layers->depth,
-                               0);
-    damage_add(&layer.drawn, target_rect(&layer.target));
-    return layer;
+static void fit_layer(Layer *layer, int width, int height) {
+    if (target_fit(&layer->target, GL_RGBA8, width, height))
+        layer->drawn = (Damage){1, {target_rect(&layer->target)}};
 }
 
 static void fit(Layers *layers, const ViewBlock *view) {
     int width = (int)view->width, height = (int)view->height;
-    if (layers->hard.width == width && layers->hard.height == height) return;
-    destroy_targets(layers);
-    layers->hard = target_create_as(GL_RGBA16F, width, height);
+    if (!target_fit(&layers->hard, GL_RGBA8, width, height)) return;
+    target_fit(&layers->normals, GL_RGBA16F, width, height);
+    gl.DeleteTextures(1, &layers->depth);
     layers->depth = texture_create(GL_DEPTH32F_STENCIL8, width, height, false);
-    gl.NamedFramebufferTexture(layers->hard.framebuffer, GL_DEPTH_STENCIL_ATTACHMENT, layers->depth,
-                               0);
-    layers->above = create_layer(layers);
-    if (layers->has[REFRACTED]) layers->below = create_layer(layers);
+    const Target *tested[] = {&layers->normals, &layers->hard};
+    for (int i = 0; i < COUNT_OF(tested); i++)
+        gl.NamedFramebufferTexture(tested[i]->framebuffer, GL_DEPTH_STENCIL_ATTACHMENT,
+                                   layers->depth, 0);
+    fit_layer(&layers->above, width, height);
+    if (layers->has[REFRACTED]) fit_layer(&layers->below, width, height);
 }
 
 static bool is_seen(const Solid *solid, Sight sight) {
@@ -146,9 +144,9 @@ static void add_edges(Layers *layers, int index, Sight sight, const ViewBlock *v
     }
 }
 
-static void clear(GLuint texture, GLenum channels, const float *value, const Damage *damage) {
+static void clear(const Target *target, const Damage *damage) {
     for (int i = 0; i < damage->count; i++)
-        texture_fill(texture, damage->rects[i], channels, value);
+        texture_fill(target->texture, damage->rects[i], GL_RGBA, (float[4]){0});
 }
 
 static void set_checker(const BodyLook *look) {
@@ -176,20 +174,20 @@ static void draw_layer(Layers *layers, const Crowd *crowd, Layer *layer, Sight s
                        const ViewBlock *view, Rect part) {
     const Solids *solids = layers->solids;
     Rect rects[MAX_BODIES];
-    clear(layer->target.texture, GL_RGBA, (float[4]){0}, &layer->drawn);
+    clear(&layer->target, &layer->drawn);
     layer->drawn.count = 0;
     if (!layers->has[sight]) return;
     for (int i = 0; i < solids->count; i++)
         damage_add(&layer->drawn,
                    rects[i] = rect_intersection(pixels_of(solids, i, sight, view), part));
-    clear(layers->hard.texture, GL_RGBA, (float[4]){0}, &layer->drawn);
+    clear(&layers->hard, &layer->drawn);
     for (int i = 0; i < layer->drawn.count; i++) {
         Rect rect = layer->drawn.rects[i];
         gl.ClearTexSubImage(layers->depth, 0, rect.x, rect.y, 0, rect.width, rect.height, 1,
                             GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV, (float[]){1, 0});
     }
 
-    target_bind(&layer->target, part);
+    target_bind(&layers->normals, part);
     gl.Enable(GL_DEPTH_TEST);
     gl.Enable(GL_STENCIL_TEST);
     gl.StencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
@@ -197,7 +195,7 @@ static void draw_layer(Layers *layers, const Crowd *crowd, Layer *layer, Sight s
     gl.Disable(GL_DEPTH_TEST);
     gl.StencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
 
-    gl.BindTextureUnit(UNIT_FRAME, layer->target.texture);
+    gl.BindTextureUnit(UNIT_FRAME, layers->normals.texture);
     gl.BindTextureUnit(UNIT_DEPTH, layers->depth);
     gl.UseProgram(layers->shade_programs[sight]);
     shade_faces(layers, crowd, rects);

@@ -35,6 +35,15 @@ vec4 over(vec4 beneath, vec3 light, float coverage) {
     return coverage > 0. ? vec4(mixed, mix(beneath.a, 1., coverage)) : beneath;
 }
 
+// A layer of layers.h holds sRGB codes times coverage, and coverage. Its light is times coverage too.
+vec4 layer_code(vec3 light, float coverage) {
+    return vec4(to_srgb(light), 1) * coverage;
+}
+
+vec4 layer_light(vec4 code) {
+    return vec4(from_srgb(code.rgb * (1. / max(code.a, 1e-6))), 1) * code.a;
+}
+
 // llvmpipe compiles a shader that never discards twice over, to save a few instructions in whole tiles.
 void compile_once() {
     if (gl_FragCoord.x < 0.) discard;

@@ -17,7 +17,8 @@ void main() {
     if (hidden || corner <= 0.) discard;
     float beyond = corner < slope ? corner * corner / (2. * slope) : .5 - abs(offset);
 #ifdef LAYER
-    result = mix(unfiltered(frame, own), unfiltered(frame, other), beyond);
+    vec4 light = mix(layer_light(unfiltered(frame, own)), layer_light(unfiltered(frame, other)), beyond);
+    result = layer_code(light.rgb / max(light.a, 1e-6), light.a);
 #else
     result = over(unfiltered(frame, own), from_srgb(unfiltered(frame, other).rgb), beyond);
 #endif

@@ -8,5 +8,5 @@ out vec4 result;
 void main() {
     vec4 seen = texelFetch(layer, ivec2(gl_FragCoord.xy), 0);
     if (seen.a == 0.) discard;
-    result = over(texelFetch(frame, ivec2(gl_FragCoord.xy), 0), seen.rgb / seen.a, seen.a);
+    result = over(texelFetch(frame, ivec2(gl_FragCoord.xy), 0), from_srgb(seen.rgb / seen.a), seen.a);
 }

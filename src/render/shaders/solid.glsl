@@ -1,6 +1,7 @@
 // Shades one box or mesh in one SIGHT, from the normals and depths that its triangles left.
-#if SIGHT == 1
-#define TOO_FAINT_FOR_SOLIDS // to shade each other in a mirror image
+// One alone has no other to shade it, and in a mirror image the shade would not show.
+#if SOLIDS == 1 || SIGHT == 1
+#define TOO_FAINT_FOR_SOLIDS
 #endif
 #define RELAYED
 #include "uniforms"
@@ -64,13 +65,13 @@ void main() {
     vec3 down = depth * (ray_down - ray * (dot(seen_normal, ray_down) / closing));
     vec3 color = color_at(point, normal, across, down);
 #if SIGHT == REFRACTED
-    result = vec4(sunken_light(color, point, normal, ray), 1);
+    result = layer_code(sunken_light(color, point, normal, ray) / IMAGE_RANGE, 1.);
 #else
     Illumination lit = illumination_at(point, normal, BODIES + index);
     if (point.y < rim_top) shade_by_rim(lit, point);
 #if SIGHT == MIRRORED
     // A mirror image is too faint for its own mirror images to show.
-    result = vec4(color * diffuse_light(lit, normal), 1);
+    result = layer_code(color * diffuse_light(lit, normal) / IMAGE_RANGE, 1.);
 #else
     // A flat face takes a highlight all over, which at full gloss would wash its colour out.
     float curved = saturate(8. * own.hollowness);
@@ -78,7 +79,7 @@ void main() {
     vec3 sight = normalize(ray);
     normal = normalize(normal - sight * max(.3 * curved + dot(normal, sight), 0.));
     vec3 light = plastic(color, .3 + .7 * curved, lit, normal, sight, curved * size / own.radius);
-    result = vec4(min(light, 1.), 1) * above_liquid(point, across, down, size) * in_view(point, size);
+    result = layer_code(light, above_liquid(point, across, down, size) * in_view(point, size));
 #endif
 #endif
 }

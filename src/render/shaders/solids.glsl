@@ -14,10 +14,11 @@ layout(std140, binding = 7) uniform SilhouettesBlock {
 };
 
 layout(binding = 10) uniform sampler2D silhouette_maps;
-layout(binding = 11) uniform sampler2D mirrored_layer; // light times coverage, and coverage
+layout(binding = 11) uniform sampler2D mirrored_layer;
 layout(binding = 12) uniform sampler2D refracted_layer;
 
 const float SILHOUETTE_SIDE = 64.;
+const float IMAGE_RANGE = 4.; // the most light in those two layers, which the liquid dims
 
 // Takes the first from a set that has a bit for each solid.
 int take_solid(inout uvec2 set) {
@@ -126,5 +127,5 @@ Meeting meet_solids(vec3 point, vec3 direction, float margin) {
 
 vec4 layer_along(sampler2D layer, vec3 point, vec3 direction, Meeting meeting) {
     vec4 clip = to_clip * vec4((point + direction * meeting.path) * vec3(1, meeting.squash, 1), 1);
-    return textureLod(layer, clip.xy * (.5 / clip.w) + .5, 0.) * step(0., meeting.path);
+    return layer_light(textureLod(layer, clip.xy * (.5 / clip.w) + .5, 0.)) * (vec2(IMAGE_RANGE, 1).xxxy * step(0., meeting.path));
 }
