@@ -12,6 +12,8 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("BUILD", "build")
 WAVETANK = BUILD / "wavetank"
+# For tests that do not look at the room, whose making is half of a small render.
+BARE_ROOM = {"sheet": False, "brick": False}
 
 
 def run(*arguments, status=0, **options):

@@ -4,7 +4,7 @@ import csv
 import itertools
 import json
 
-from harness import run, write_scene
+from harness import BARE_ROOM, run, write_scene
 
 THESIS = {"dynamics": ["iwave", "wave_particles"], "texture": ["plain", "fake_caustics"], "lighting": ["ambient", "local"]}
 
@@ -15,9 +15,9 @@ def read_csv(path):
 
 
 def render_study(folder, factors, output=(), **settings):
-    scene = {"duration": 0.2, "dynamics": {"grid": [16, 16]}, "factors": factors,
+    scene = {"duration": 0.2, "dynamics": {"grid": [16, 16]}, "room": BARE_ROOM, "factors": factors,
              "output": {"size": [64, 32], "fps": 10, "stereo": "mono", **dict(output)}, **settings}
-    run("render", write_scene(folder, scene), "-o", folder / "study", "--quiet")
+    run("render", write_scene(folder, scene), "-o", folder / "study", "--quiet", "--jobs", 1)
     return folder / "study"
 
 

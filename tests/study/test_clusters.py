@@ -6,12 +6,13 @@ import subprocess
 
 import pytest
 
-from harness import BUILD, ROOT, run, write_scene
+from harness import BARE_ROOM, BUILD, ROOT, run, write_scene
 
 SCENE = {
     "duration": 0.2,
     "dynamics": {"grid": [32, 32]},
     "objects": {"ball": {"radius": 0.03, "drop": {"height": 0.05}}},
+    "room": BARE_ROOM,
     "output": {"size": [128, 64], "fps": 20, "format": "png"},
     "match": "luminance",
     "pairs": "sequential",

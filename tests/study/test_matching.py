@@ -7,7 +7,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from harness import WAVETANK, contents, read_mp4_frames, run, write_scene
+from harness import BARE_ROOM, WAVETANK, contents, read_mp4_frames, run, write_scene
 from measuring import measure, sidecar
 
 SIZE = (128, 64)
@@ -16,6 +16,7 @@ SCENE = {
     "dynamics": {"grid": [32, 32]},
     "objects": {"ball": {"radius": 0.03, "drop": {"height": 0.05, "first": 0, "at": [0, 0]}}},
     "camera": {"position": [0, 0.42, 0.3]},
+    "room": BARE_ROOM,
     "output": {"size": SIZE, "fps": 20},
     "match": ["luminance", "contrast"],
     "factors": {"texture.color": ["#2a6fb0", "#30a070"], "dynamics": ["iwave", "wave_particles"]},
@@ -57,7 +58,7 @@ def test_the_decoded_liquid_meets_its_target(tmp_path, match):
 
 def test_only_the_liquid_changes(tmp_path):
     scene = SCENE | {"output": {"size": SIZE, "fps": 20, "quality": "lossless"}}
-    scene |= {"match": {}, "factors": {"match.luminance": [None, 0.1]}}
+    scene |= {"room": {}, "match": {}, "factors": {"match.luminance": [None, 0.1]}}
     plain, matched = names(render(write_scene(tmp_path, scene), tmp_path / "out"))
     a, b = (read_mp4_frames(tmp_path / "out" / f"{name}.mp4", SIZE).astype(int) for name in (plain, matched))
     blue = a[..., 2] > a[..., 0] + 20  # unlike the ball, the walls and the room

@@ -10,7 +10,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 
 from browser import chromium, console_errors, screenshot, wait_for
-from harness import read_png_frames, run, write_scene
+from harness import BARE_ROOM, read_png_frames, run, write_scene
 from measuring import sidecar
 
 HOSTILE = "</script><img src=x onerror=window.hacked=1><!-- \"'{{data}} é\u2028"
@@ -58,10 +58,10 @@ def texts(page, selector):
 
 def test_the_page_follows_the_folder_and_spares_anothers(tmp_path):
     scene = write_scene(tmp_path, {"duration": 0.02, "output": {"size": [32, 16], "stereo": "separate"},
-                                   "factors": {"camera.fov": [40, 50]}})
+                                   "dynamics": {"grid": [16, 16]}, "room": BARE_ROOM, "factors": {"camera.fov": [40, 50]}})
 
     def rendered(*options):
-        run("render", scene, "-o", tmp_path / "out", *options)
+        run("render", scene, "-o", tmp_path / "out", "--jobs", 1, *options)
         return [clip["rendered"] for clip in data_of(tmp_path / "out")["clips"][::2]]
 
     assert rendered("--only", "camera.fov=50") == [False, True]

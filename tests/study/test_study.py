@@ -15,13 +15,14 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from harness import WAVETANK, contents, obey_permissions, read_mp4_frames, run, write_scene
+from harness import BARE_ROOM, WAVETANK, contents, obey_permissions, read_mp4_frames, run, write_scene
 
 SIZE = (96, 48)
 SCENE = {
     "duration": 0.4,
     "dynamics": {"grid": [32, 32]},
     "objects": {"ball": {"radius": 0.03, "drop": {"height": 0.08, "first": 0, "at": "random"}}},
+    "room": BARE_ROOM,
     "output": {"size": SIZE},
     "factors": {"dynamics": ["iwave", "wave_particles"], "texture": ["plain", "fake_caustics"]},
 }
@@ -108,7 +109,11 @@ def test_a_study_is_clips_sidecars_and_a_table(reference):
     assert len({(reference.out / f"{name}.mp4").read_bytes() for name in NAMES}) == 4
 
 
-def test_the_bytes_do_not_depend_on_jobs_or_on_other_clips(fresh, reference):
+def test_the_bytes_do_not_depend_on_jobs_or_on_other_clips(fresh, tmp_path):
+    reference = Study(tmp_path / "reference")
+    for study in fresh, reference:
+        edit_json(study.scene, lambda scene: scene.pop("room"))  # a worker keeps the sheet between clips
+    reference.render()
     # Three workers share one clip, and then five share the other three.
     assert fresh.rendered(*ONLY_FIRST, "--jobs", 3, "--isa", "scalar") == [fresh.clip.name]
     assert fresh.table.read_bytes() == reference.table.read_bytes()

@@ -7,12 +7,13 @@ import subprocess
 import pytest
 from PIL import Image
 
-from harness import run, write_scene
+from harness import BARE_ROOM, run, write_scene
 
 SCENE = {
     "duration": 0.3,
     "dynamics": {"grid": [32, 32]},
     "objects": {"ball": {"radius": 0.03, "drop": {"height": 0.05, "first": 0}}},
+    "room": BARE_ROOM,
     "output": {"size": [96, 48], "fps": 30},
     "factors": {
         "f": {

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import signal
 import subprocess
 import urllib.error
@@ -23,11 +22,12 @@ pytestmark = pytest.mark.full_size
 PROMPT = "<img src=x onerror=alert(1)> \"é\" </script> ${1}"
 FACTORS = {"texture": ["plain", "amber"]}
 OUTPUT = {"size": [480, 270], "stereo": "side_by_side"}
+MODULES = "trials/jspsych/node_modules"
 BALL = {"ball": {"drop": {"height": 0.02, "first": 0, "at": [0, 0]}}}
 
 
-def make_study(folder, *options, output=OUTPUT):
-    study = render_study(folder, FACTORS, output, objects=BALL)
+def make_study(folder, *options, output=OUTPUT, **settings):
+    study = render_study(folder, FACTORS, output, objects=BALL, **settings)
     make_lists(study, 3, *options)
     path = study / "trials/design.json"
     if path.exists():
@@ -113,8 +113,8 @@ def test_the_server_gives_out_only_the_experiment_and_takes_only_the_next_answer
 def test_colours_on_the_screen_match_the_pngs_and_a_plain_server_gives_a_download(lab, tmp_path):
     first_study, _, page = lab
     output = OUTPUT | {"stereo": "mono"}
-    study, frames = make_study(tmp_path / "mp4", output=output), make_study(tmp_path / "png", output=output | {"format": "png"})
-    shutil.copytree(first_study / "trials/jspsych/node_modules", study / "trials/jspsych/node_modules")
+    study, frames = (make_study(tmp_path / form, output=output | {"format": form}, room={}) for form in ("mp4", "png"))
+    (study / MODULES).symlink_to(first_study / MODULES)
     (row,) = read_csv(study / "trials/participant-001.csv")
     with served(study) as address:
         page.get(f"{address}/trials/jspsych/index.html?participant=1")
@@ -151,7 +151,7 @@ def test_the_paddle_goes_where_the_pointer_is_and_is_scored_against_the_landing_
     planned = make_lists(study, 2)[0]
     fall = (2 * (0.131 + 0.08 - 0.015) / 9.81) ** 0.5
     assert sorted(float(row["landing_x"]) for row in planned) == pytest.approx([-0.4 * fall, 0.2 * fall], abs=1e-6)
-    shutil.copytree(first_study / "trials/jspsych/node_modules", study / "trials/jspsych/node_modules")
+    (study / MODULES).symlink_to(first_study / MODULES)
 
     def blue_middles(picture):
         """Of the paddle in each eye's half."""
