@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-size_t shell_bytes(const Shell *shell) {
+static size_t shell_bytes(const Shell *shell) {
     size_t bytes = shell->vertex_count * sizeof(Vector) + shell->face_count * sizeof(Face);
     return memory_round_up(sizeof *shell + bytes);
 }

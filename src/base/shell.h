@@ -26,8 +26,6 @@ typedef struct {
 // Copies the arrays.
 Shell *shell_create(const Vector *vertices, int vertex_count, const Face *faces, int face_count);
 
-size_t shell_bytes(const Shell *shell);
-
 static inline const Face *shell_faces(const Shell *shell) {
     return (const Face *)(shell->vertices + shell->vertex_count);
 }

@@ -105,12 +105,10 @@ static int list_values(const cJSON **values, int count, const cJSON *value) {
 }
 
 static bool parse(Document *document, size_t size, Error *error) {
-    static const char bom[] = "\xef\xbb\xbf";
     char *text = document->text;
-    if (strncmp(text, bom, strlen(bom)) == 0) {
-        size -= strlen(bom);
-        memmove(text, text + strlen(bom), size + 1);
-    }
+    size_t mark = byte_order_mark_length(text);
+    size -= mark;
+    if (mark) memmove(text, text + mark, size + 1);
     if (!syntax_check(text, size, &document->outline, error))
         return locate_offset(document, document->outline.fault, error);
     const char *stop;

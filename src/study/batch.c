@@ -87,14 +87,14 @@ static Share *share_of(const Batch *batch, const Clip *clip, int source) {
     return &batch->shares[batch->request->design->conditions[clip->sources[source]].simulation];
 }
 
-static LookState *look_of(const Batch *batch, const Clip *clip) {
-    return &batch->looks[batch->request->design->conditions[clip->sources[0]].look];
+static int look_of(const Batch *batch, const Clip *clip) {
+    return batch->request->design->conditions[clip->sources[0]].look;
 }
 
 // Best is a clip whose simulation is ready, which lets its spool go soonest. Worst is one that
-// would wait on a simulation that another worker is running. Of equals, it avoids shaders that
-// another is compiling.
-static Job *best_unstarted(Batch *batch) {
+// would wait on a simulation that another worker is running. Of equals, it prefers shaders that
+// this worker has, and avoids those that another is compiling.
+static Job *best_unstarted(Batch *batch, const bool *own_looks) {
     int count = batch->request->clip_count;
     while (batch->first_unstarted < count && batch->jobs[batch->first_unstarted].started)
         batch->first_unstarted++;
@@ -103,7 +103,8 @@ static Job *best_unstarted(Batch *batch) {
     for (Job *job = batch->jobs + batch->first_unstarted; job < batch->jobs + count; job++) {
         const Share *share = share_of(batch, job->clip, 0);
         int readiness = share->under_way ? 0 : share->spooled ? 2 : 1;
-        int rank = 2 * readiness + (*look_of(batch, job->clip) != LOOK_COMPILING);
+        int look = look_of(batch, job->clip);
+        int rank = 3 * readiness + (own_looks[look] ? 2 : batch->looks[look] != LOOK_COMPILING);
         if (!job->started && rank > best_rank) best = job, best_rank = rank;
     }
     return best;
@@ -124,7 +125,8 @@ static void start_job(Batch *batch, Job *job) {
         job->simulations[i] =
             share->spooled ? share->spooled : simulation_create(source, batch->workers_per_clip);
     }
-    if (*look_of(batch, job->clip) == LOOK_NEW) *look_of(batch, job->clip) = LOOK_COMPILING;
+    LookState *look = &batch->looks[look_of(batch, job->clip)];
+    if (*look == LOOK_NEW) *look = LOOK_COMPILING;
     job->started = true;
     LIST_INSERT_HEAD(&batch->running, job, link);
 }
@@ -138,7 +140,7 @@ static void end_job(Batch *batch, Job *job) {
         simulation_destroy(share->spooled);
         share->spooled = NULL;
     }
-    *look_of(batch, job->clip) = LOOK_KEPT;
+    batch->looks[look_of(batch, job->clip)] = LOOK_KEPT;
     meter_destroy(job->meter);
     free(job->poster.pixels);
     reels_release(batch->reels, job->clip);
@@ -174,9 +176,9 @@ static Job *neediest_running(const Batch *batch) {
 // A worker's steps. These take the lock when they need it.
 
 // Waits for a clip to start or to join. NULL when there will be none.
-static Job *take_job(Batch *batch, bool *is_first) {
+static Job *take_job(Batch *batch, const bool *own_looks, bool *is_first) {
     pthread_mutex_lock(&batch->lock);
-    Job *job = batch->failed ? NULL : best_unstarted(batch);
+    Job *job = batch->failed ? NULL : best_unstarted(batch, own_looks);
     *is_first = job != NULL;
     if (job) start_job(batch, job);
     while (!job && !batch->failed && !LIST_EMPTY(&batch->running)) {
@@ -365,15 +367,18 @@ static void work(void *shared) {
     Batch *batch = shared;
     Context *context = NULL;
     const Clip *last = NULL;
+    bool *own_looks = memory_alloc(batch->request->design->source_count, sizeof(bool));
     bool is_first;
-    for (Job *job; (job = take_job(batch, &is_first)); last = job->clip) {
+    for (Job *job; (job = take_job(batch, own_looks, &is_first)); last = job->clip) {
         if (last && !has_like_buffers(last, job->clip)) malloc_trim(0);
+        own_looks[look_of(batch, job->clip)] = true;
         Shift shift = {.batch = batch, .job = job, .lap_start = clock_thread()};
         bool ok = !is_first || open_writer(&shift);
         if (ok && !context) context = context_open(batch->request->gl, &shift.error);
         end_shift(&shift, ok && context && set_up(&shift) && work_on_frames(&shift));
     }
-    if (context) context_close(context);
+    context_close(context);
+    free(own_looks);
 }
 
 static int default_workers(const BatchRequest *request) {

@@ -8,7 +8,7 @@
 #include "scene/text.h"
 #include "study/members.h"
 #include "study/poster.h"
-#include "study/store.h"
+#include "study/standing.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -229,7 +229,7 @@ bool report_is_foreign(const char *folder, Error *why) {
     bool exists = file_exists(path);
     char *page = read_page(path);
     bool is_foreign = exists && !(page && strstr(page, OUR_MARK));
-    if (is_foreign) store_describe_foreign(path, why);
+    if (is_foreign) standing_foreign(path, why);
     free(page);
     free(path);
     return is_foreign;

@@ -15,8 +15,6 @@
 
 #define SIDECAR_ENDING ".json"
 
-enum { TABLE_MAX_BYTES = 1 << 28 };
-
 // A clip's place in the folder, and what is recorded there.
 typedef struct {
     char *clip_path, *truth_path, *sidecar_path;
@@ -44,44 +42,27 @@ static void close_slot(Slot *slot) {
     cJSON_Delete(slot->json);
 }
 
-void store_describe_foreign(const char *path, Error *why) {
-    error_describe(why, "",
-                   "%s is in the way, and wavetank did not make it; move it, or choose another "
-                   "folder with -o",
-                   path);
-}
-
-static Standing foreign(const char *path, Error *why) {
-    store_describe_foreign(path, why);
-    return STANDING_FOREIGN;
-}
-
-static Standing different(const char *path, const char *reason, Error *why) {
-    error_describe(why, "", "%s would change: %s", path, reason);
-    return STANDING_DIFFERENT;
-}
-
 static Standing inspect_files(const Slot *slot, Format format, const cJSON *planned, Error *why) {
     bool has_clip = file_exists(slot->clip_path);
     bool recorded = slot->recorded_path && strcmp(slot->recorded_path, slot->clip_path) == 0;
     bool right_kind = file_is_regular(slot->clip_path) == (format == FORMAT_MP4);
     if (has_clip && !(right_kind && (recorded || clip_is_ours(slot->clip_path, format))))
-        return foreign(slot->clip_path, why);
+        return standing_foreign(slot->clip_path, why);
     if (!file_exists(slot->sidecar_path)) return has_clip ? STANDING_UNRECORDED : STANDING_MISSING;
     if (!slot->recorded_path)
         return has_clip && !slot->json && file_is_regular(slot->sidecar_path)
-                   ? different(slot->sidecar_path, "it is damaged", why)
-                   : foreign(slot->sidecar_path, why);
+                   ? standing_different(slot->sidecar_path, "it is damaged", why)
+                   : standing_foreign(slot->sidecar_path, why);
 
     char *changes = sidecar_changes(slot->json, planned);
     if (changes) {
-        different(slot->recorded_path, changes, why);
+        standing_different(slot->recorded_path, changes, why);
         free(changes);
         return STANDING_DIFFERENT;
     }
     if (!has_clip) return STANDING_MISSING;
     if (sidecar_matches_clip(slot->json, slot->clip_path)) return STANDING_CURRENT;
-    return different(slot->clip_path, "it was damaged or edited after it was made", why);
+    return standing_different(slot->clip_path, "it was damaged or edited after it was made", why);
 }
 
 // Replacing a folder of frames would take along whatever else is in it.
@@ -89,7 +70,7 @@ static bool holds_stray_file(const char *clip_path, Error *why) {
     char *name = clip_path ? clip_stray_file(clip_path) : NULL;
     if (!name) return false;
     char *path = memory_printf("%s/%s", clip_path, name);
-    foreign(path, why);
+    standing_foreign(path, why);
     free(path);
     free(name);
     return true;
@@ -110,7 +91,7 @@ static Standing inspect_truth(const Slot *slot, Standing standing, Error *why) {
     if (truth == TRUTH_INCOMPLETE)
         return standing == STANDING_CURRENT ? STANDING_MISSING : standing;
     if (!slot->recorded_path) return STANDING_UNRECORDED;
-    return different(slot->truth_path, "it was damaged or edited after it was made", why);
+    return standing_different(slot->truth_path, "it was damaged or edited after it was made", why);
 }
 
 static Standing inspect(const Slot *slot, const Clip *clip, const cJSON *planned, Error *why) {
@@ -179,9 +160,9 @@ static Standing inspect_unrecorded(const Slot *slot, const Clip *clip, const cJS
                                    Error *why) {
     static const char reason[] = "it has no sidecar to say how it was made";
     if (file_exists(slot->clip_path) && !sidecar_matches_clip(sidecar, slot->clip_path))
-        return different(slot->clip_path, reason, why);
+        return standing_different(slot->clip_path, reason, why);
     if (clip->has_truth && truth_inspect(slot->truth_path, sidecar) > TRUTH_INCOMPLETE)
-        return different(slot->truth_path, reason, why);
+        return standing_different(slot->truth_path, reason, why);
     return STANDING_UNRECORDED;
 }
 
@@ -235,60 +216,6 @@ bool store_relabel(const Store *store, const Clip *clip, const cJSON *planned, E
         (draft_sidecar(store, clip, slot.json, &file, error) && atomic_file_commit(&file, error));
     atomic_file_discard(&file);
     close_slot(&slot);
-    close(lock);
-    return ok;
-}
-
-// The first line of `old` that `table` lacks, or NULL. Rows keep their order as a design grows.
-static const char *first_lost_line(char *old, const char *table) {
-    char *rest;
-    for (char *line = strtok_r(old, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest)) {
-        size_t length = strlen(line);
-        while (*table && (strncmp(table, line, length) != 0 || table[length] != '\n'))
-            table = strchr(table, '\n') + 1;
-        if (!*table) return line;
-    }
-    return NULL;
-}
-
-static Standing compare_tables(const char *path, const char *header, char *old, const char *table,
-                               Error *why) {
-    if (table && strcmp(old, table) == 0) return STANDING_CURRENT;
-    old += byte_order_mark_length(old);
-    if (strncmp(old, header, strlen(header)) != 0)
-        return table ? foreign(path, why) : STANDING_CURRENT;
-    if (!table) return different(path, "the design no longer has such clips", why);
-    const char *lost = first_lost_line(old, table);
-    if (!lost) return STANDING_MISSING;
-    char *reason = memory_printf("the design no longer has its line \"%.200s\"", lost);
-    different(path, reason, why);
-    free(reason);
-    return STANDING_DIFFERENT;
-}
-
-Standing store_inspect_listing(const Store *store, const Listing *listing, const char *text,
-                               Error *why) {
-    char *path = memory_printf("%s/%s", store->folder, listing->name);
-    char *old = file_read(path, TABLE_MAX_BYTES, NULL, why);
-    Standing standing = old                 ? compare_tables(path, listing->header, old, text, why)
-                        : !text             ? STANDING_CURRENT
-                        : file_exists(path) ? STANDING_FOREIGN
-                                            : STANDING_MISSING;
-    free(old);
-    free(path);
-    return standing;
-}
-
-bool store_commit_listing(const Store *store, const Listing *listing, const char *text,
-                          Error *error) {
-    int lock = folder_lock(store->folder);
-    char *path = memory_printf("%s/%s", store->folder, listing->name);
-    Standing standing = store_inspect_listing(store, listing, text, error);
-    bool ok =
-        standing == STANDING_CURRENT || (store_may_write(store, standing) &&
-                                         (text ? atomic_file_write(path, text, strlen(text), error)
-                                               : atomic_file_remove(path, error)));
-    free(path);
     close(lock);
     return ok;
 }

@@ -6,16 +6,8 @@
 #pragma once
 
 #include "base/atomic_file.h"
-#include "study/listings.h"
-
-// From the most to the least welcome.
-typedef enum {
-    STANDING_CURRENT,    // up to date
-    STANDING_MISSING,    // can be written without loss
-    STANDING_UNRECORDED, // a clip of ours without a sidecar: only rendering tells if it is the same
-    STANDING_DIFFERENT,  // ours, but it would change
-    STANDING_FOREIGN,    // wavetank did not make it
-} Standing;
+#include "study/clip.h"
+#include "study/standing.h"
 
 typedef enum {
     REPLACE_NOTHING,
@@ -34,8 +26,6 @@ typedef struct {
 Standing store_inspect(const Store *store, const Clip *clip, const cJSON *planned,
                        bool *needs_labels, Error *why);
 
-void store_describe_foreign(const char *path, Error *why);
-
 // NULL unless the folder has the clip, which is not read, and a sidecar of ours.
 // Release it with cJSON_Delete.
 cJSON *store_read_sidecar(const Store *store, const Clip *clip);
@@ -49,13 +39,6 @@ bool store_commit(const Store *store, const Clip *clip, ClipFiles files, const c
 
 // Brings the names in a current clip's sidecar up to date.
 bool store_relabel(const Store *store, const Clip *clip, const cJSON *planned, Error *error);
-
-// The same for a listing, which may gain rows freely but lose none. One that the design has ceased
-// to have, whose text is NULL, is removed.
-Standing store_inspect_listing(const Store *store, const Listing *listing, const char *text,
-                               Error *why);
-bool store_commit_listing(const Store *store, const Listing *listing, const char *text,
-                          Error *error);
 
 // Removes the temporaries that killed runs left.
 void store_sweep(const Store *store);

@@ -7,6 +7,7 @@
 #include "scene/json.h"
 #include "study/batch.h"
 #include "study/contact_sheet.h"
+#include "study/listing_store.h"
 #include "study/report.h"
 #include "study/sidecar.h"
 #include "study/store.h"

@@ -11,7 +11,7 @@ READS_npy := media/npy.c scene/start.c $(addprefix compare/,traces.c difference.
 READS_csv := media/%_table.c scene/gamma_table.c scene/recording.c scene/slug.c trials/stimuli.c \
     study/verify_tables.c
 READS_sidecar := scene/% trials/stimuli.c $(addprefix compare/,comparison.c pairing.c) \
-    $(addprefix study/,sidecar.c store.c truth_record.c verify%)
+    $(addprefix study/,sidecar.c %store.c truth_record.c verify%)
 READS_scene := scene/% sim/% media/encoding.c $(addprefix render/,camera.c display.c head.c)
 READS_world := sim/% snapshot/%
 
