@@ -47,7 +47,7 @@ static bool take_hash(Workload *workload, Error *error) {
     World *world = workload_copy(workload, error);
     if (!world) return false;
     for (int step = 0; step < WORKLOAD_HASH_STEPS; step++) world_step(world);
-    workload->state_hash = workload_hash(world);
+    workload->state_hash = snapshot_hash(0, world_snapshot(world));
     world_destroy(world);
     return true;
 }
@@ -77,8 +77,4 @@ World *workload_copy(const Workload *workload, Error *error) {
     size_t size;
     const void *bytes = world_save(workload->world, &size);
     return world_load(memcpy(memory_alloc(1, size), bytes, size), size, error);
-}
-
-uint64_t workload_hash(World *world) {
-    return snapshot_hash(0, world_snapshot(world));
 }

@@ -12,7 +12,7 @@ typedef struct {
     int steps_per_second, steps_per_frame;
     int warm_frames;
     int timed_steps;     // how many steps from there make a fair sample, in whole frames
-    uint64_t state_hash; // workload_hash after WORKLOAD_HASH_STEPS steps
+    uint64_t state_hash; // of the snapshot after WORKLOAD_HASH_STEPS steps
 } Workload;
 
 // Warms up until half a second after the first impact, or the scene's end. A scene in which
@@ -22,5 +22,3 @@ void workload_release(Workload *workload);
 
 // A copy of the warm world, for the caller to step and destroy.
 World *workload_copy(const Workload *workload, Error *error);
-
-uint64_t workload_hash(World *world);

@@ -121,6 +121,26 @@ static void every_instruction_set_gives_the_same_bits(void **state) {
     }
 }
 
+// A level bed is the same floor, but a stream over any bed takes every sweep.
+static void a_flat_stream_skips_only_sweeps_that_change_nothing(void **state) {
+    (void)state;
+    for (int i = 0; i < 2 * COUNT_OF(flow_solvers); i++) {
+        WorldSettings settings = coarse_pool(flow_solvers[i / 2], 19, 16);
+        add_ball(&settings, "ball")->density = 300;
+        settings.motion.tilted = i % 2;
+        settings.motion.tilt = (Tilt){.angle = {0, 3}, .start = 0.1, .duration = 0.2};
+        World *skipping = create(&settings, NULL);
+        settings.bed = (Bed){BED_SLOPE, 0, 0.2};
+        World *sweeping = create(&settings, NULL);
+        for (int frame = 0; frame < 30; frame++)
+            assert_memory_equal(snapshot_heights(advance(skipping, 1), 0),
+                                snapshot_heights(advance(sweeping, 1), 0), sizeof(float[19 * 16]));
+        assert_true(snapshot_heights(world_snapshot(skipping), 0)[0] != 0);
+        world_destroy(skipping);
+        world_destroy(sweeping);
+    }
+}
+
 static void a_settling_pool_never_turns_denormal(void **state) {
     (void)state;
     for (int i = 0; i < COUNT_OF(flow_solvers); i++) {
@@ -139,9 +159,11 @@ static void a_settling_pool_never_turns_denormal(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(closed_pools_keep_their_volume),
-                                       cmocka_unit_test(streams_stay_finite_and_above_their_beds),
-                                       cmocka_unit_test(every_instruction_set_gives_the_same_bits),
-                                       cmocka_unit_test(a_settling_pool_never_turns_denormal)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(closed_pools_keep_their_volume),
+        cmocka_unit_test(streams_stay_finite_and_above_their_beds),
+        cmocka_unit_test(every_instruction_set_gives_the_same_bits),
+        cmocka_unit_test(a_flat_stream_skips_only_sweeps_that_change_nothing),
+        cmocka_unit_test(a_settling_pool_never_turns_denormal)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -187,7 +187,7 @@ void fluid_advance(Fluid *fluid, Vector gravity, FluidSolid *given, int solid_co
             team_for(blocks, WIDE_CALL(sph_tighten), &step);
             balance_drops(&step);
         }
-        if (step.drag) fluid->report.viscous_iterations = solve_viscosity(&step);
+        if (step.drag) solve_viscosity(&step);
         solids_weigh(&step);
         step.warmth = WARMTH;
         if (step.drag) team_for(blocks, WIDE_CALL(sph_warm), &step);

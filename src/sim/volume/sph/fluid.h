@@ -66,7 +66,7 @@ typedef struct {
 // Of the last step.
 typedef struct {
     double compression; // the mean, at its start
-    int iterations, viscous_iterations;
+    int iterations;     // of the pressure
 } FluidReport;
 
 size_t fluid_bytes(const FluidModel *model);

@@ -62,7 +62,9 @@ static double after_falling(const WorldSettings *settings, double speed, double 
     return sqrt(squared(speed) + 2 * settings->gravity * greater(from - to, 0));
 }
 
-double sph_driven_speed(const WorldSettings *settings, double *top) {
+// The speed that the scene's objects, containers and faucets give the liquid, and the highest y at
+// which they put any.
+static double driven_speed(const WorldSettings *settings, double *top) {
     bool is_dry = settings->initial.dry || settings->initial.has_block;
     double level = is_dry ? -settings->pool.depth : 0, speed = 0;
     for (const BodySettings *body = settings->bodies;
@@ -137,7 +139,7 @@ bool sph_plan_model(const WorldSettings *settings, FluidModel *model, double *ra
         if (!check_faucet(&settings->faucets[i], spacing, error)) return false;
         supplied += jet_particles(&settings->faucets[i], spacing);
     }
-    double top = fill.top, speed = sph_driven_speed(settings, &top);
+    double top = fill.top, speed = driven_speed(settings, &top);
     scenery_bound(model, settings, 2 * top + settings->pool.depth);
     if (!check_size(settings, model, fill.slots + supplied, error)) return false;
 

@@ -6,7 +6,3 @@
 
 // All of the model but its timestep. `rate` is in steps a second.
 bool sph_plan_model(const WorldSettings *settings, FluidModel *model, double *rate, Error *error);
-
-// The speed that the scene's objects, containers and faucets give the liquid, and the highest y at
-// which they put any.
-double sph_driven_speed(const WorldSettings *settings, double *top);

@@ -52,7 +52,7 @@ int solve_pressure(Step *step) {
     return iterations;
 }
 
-int solve_viscosity(Step *step) {
+void solve_viscosity(Step *step) {
     int blocks = block_count(step->count), iterations = 0;
     Vector gravity = vector_from_floats(step->gravity);
     double allowed =
@@ -64,7 +64,7 @@ int solve_viscosity(Step *step) {
         double size = step_sum(step, 0), left = step_sum(step, 1);
         if (!(left > (iterations < LEAST_ITERATIONS ? 1e-8 : 1) * allowed) ||
             iterations == MOST_VISCOUS_ITERATIONS)
-            return iterations;
+            return;
         step->turn = (float)(size / earlier);
         earlier = size;
         team_for(blocks, WIDE_CALL(sph_viscous_turn), step);

@@ -184,8 +184,8 @@ void solids_slide(const Step *step, int particle);
 
 void balance_drops(const Step *step);
 
-// Each returns its iterations.
-int solve_viscosity(Step *step);
+void solve_viscosity(Step *step);
+// Returns its iterations.
 int solve_pressure(Step *step);
 
 // Tasks for team_for, given a Step.
