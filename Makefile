@@ -65,6 +65,8 @@ $(BUILD)/tests/%.o: WARNINGS := -Wall -Itests
 # paints two fixed pictures from no input.
 $(BUILD)/src/base/hash.o $(BUILD)/src/render/patterns.o: SANITIZERS :=
 $(BUILD)/src/render/patterns.o: override CFLAGS += -O2
+# The default solver lives in this one, whose checks run up to three times as fast when optimised.
+$(BUILD)/src/sim/surface/stencil.%.o: override CFLAGS += $(if $(SANITIZE),-O2)
 # Kernels are checked one lane wide and at their widest; four lanes add only time.
 $(BUILD)/%.sse2.o: SANITIZERS :=
 # UNRUN names an instruction set that this build will never run, so it need only compile.
