@@ -3,7 +3,6 @@
 #pragma once
 
 #include <pthread.h>
-#include <stdbool.h>
 
 typedef void (*GlFunction)(void);
 
@@ -18,6 +17,3 @@ typedef struct {
 
 // `open` is NULL where the build lacked the library's headers.
 extern const Backend backend_osmesa, backend_egl;
-
-// Stores the function that a shared library exports under `name`; false if there is none.
-bool backend_load(const char *library, const char *name, void *function);

@@ -1,5 +1,7 @@
 #include "render/backend.h"
 
+#include "base/library.h"
+
 #ifdef HAVE_EGL
 #define EGL_NO_X11
 #include <EGL/egl.h>
@@ -16,7 +18,7 @@ static EGLDisplay display;
 
 // Drivers list graphics cards before the software rasteriser.
 static void open_display(void) {
-    if (!backend_load("libEGL.so.1", "eglGetProcAddress", &find_function)) return;
+    if (!library_find("libEGL.so.1", "eglGetProcAddress", &find_function, &(Error){0})) return;
     PFNEGLQUERYDEVICESEXTPROC query =
         (PFNEGLQUERYDEVICESEXTPROC)find_function("eglQueryDevicesEXT");
     EGLDeviceEXT devices[MAX_DEVICES];

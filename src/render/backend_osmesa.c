@@ -4,6 +4,7 @@
 
 #ifdef HAVE_OSMESA
 #include "base/files.h"
+#include "base/library.h"
 #include "base/memory.h"
 
 #include <GL/osmesa.h>
@@ -30,7 +31,7 @@ static _Thread_local Driver *driver;
 
 static bool load(Driver *into, const char *library) {
     pthread_mutex_init(&into->lock, NULL);
-    return backend_load(library, "OSMesaGetProcAddress", &into->find_function);
+    return library_find(library, "OSMesaGetProcAddress", &into->find_function, &(Error){0});
 }
 
 // The loader takes a file in memory for another library. LLVM and the rest are still loaded once.

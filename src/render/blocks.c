@@ -1,13 +1,11 @@
 #include "render/blocks.h"
 
-#include "base/memory.h"
-
 #include <stdlib.h>
 #include <sys/param.h>
 
 void blocks_destroy(Blocks *blocks) {
     for (int i = 0; i < BLOCK_HEIGHT; i++) target_destroy(&blocks->rows[i]);
-    free(blocks->pixels);
+    free(blocks->collected.pixels);
 }
 
 static void make_room(Blocks *blocks, Rect all) {
@@ -21,7 +19,7 @@ static void make_room(Blocks *blocks, Rect all) {
     gl.NamedFramebufferTexture(upper->framebuffer, GL_COLOR_ATTACHMENT1, upper[1].texture, 0);
     gl.NamedFramebufferDrawBuffers(upper->framebuffer, BLOCK_HEIGHT,
                                    (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
-    blocks->pixels = memory_alloc((size_t)columns * rows * blocks->width * BLOCK_HEIGHT, 4);
+    blocks->collected = picture_create(columns * blocks->width, rows * BLOCK_HEIGHT);
 }
 
 static Rect in_blocks(const Blocks *blocks, Rect rect) {
@@ -37,10 +35,6 @@ Rect blocks_bind(Blocks *blocks, const Target *picture, Rect rect) {
     return all;
 }
 
-static uint32_t *pixel_at(const Blocks *blocks, int x, int y) {
-    return blocks->pixels + (size_t)y * blocks->rows->width * blocks->width + x;
-}
-
 void blocks_collect(const Blocks *blocks, Rect rect) {
     Rect part = in_blocks(blocks, rect);
     gl.PixelStorei(GL_PACK_ROW_LENGTH, BLOCK_HEIGHT * blocks->rows->width);
@@ -48,14 +42,12 @@ void blocks_collect(const Blocks *blocks, Rect rect) {
         gl.BindFramebuffer(GL_READ_FRAMEBUFFER, blocks->rows[i].framebuffer);
         gl.ReadPixels(part.x, part.y, part.width, part.height,
                       blocks->width == 4 ? GL_RGBA_INTEGER : GL_RG_INTEGER, GL_UNSIGNED_INT,
-                      pixel_at(blocks, rect.x, rect.y + i));
+                      picture_at(&blocks->collected, rect.x, rect.y + i));
     }
 }
 
 void blocks_put(const Blocks *blocks, const Target *picture, Rect rect) {
-    if (rect_is_empty(rect)) return;
-    gl.PixelStorei(GL_UNPACK_ROW_LENGTH, blocks->rows->width * blocks->width);
-    gl.TextureSubImage2D(picture->texture, 0, rect.x, rect.y, rect.width, rect.height, GL_RGBA,
-                         GL_UNSIGNED_BYTE, pixel_at(blocks, rect.x, rect.y));
-    gl.PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    const Picture *from = &blocks->collected;
+    if (!rect_is_empty(rect))
+        target_write(picture, rect, picture_at(from, rect.x, rect.y), from->width);
 }

@@ -11,13 +11,12 @@ enum { BLOCK_HEIGHT = 2 };
 typedef struct {
     int width; // of a block: 2 or 4 pixels
     Target rows[BLOCK_HEIGHT];
-    uint32_t *pixels;
+    Picture collected;
 } Blocks;
 
 void blocks_destroy(Blocks *blocks);
 
-// Rectangles are in the picture's pixels, and begin on a block's corner. Returns the viewport's
-// size.
+// Rectangles are in the picture's pixels, and begin on a block's corner. Returns the viewport.
 Rect blocks_bind(Blocks *blocks, const Target *picture, Rect rect);
 
 // Collects what was drawn; any part of it can then be put into the picture.

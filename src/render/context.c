@@ -7,10 +7,7 @@
 #include "render/stage.h"
 #include "render/uniforms.h"
 
-#include <dlfcn.h>
-#include <link.h>
 #include <stdlib.h>
-#include <string.h>
 
 struct Context {
     const Backend *backend;
@@ -28,13 +25,6 @@ void context_unlock(void) {
     pthread_mutex_unlock(driver_lock);
 }
 
-bool backend_load(const char *library, const char *name, void *function) {
-    void *opened = dlopen(library, RTLD_NOW);
-    void *symbol = opened ? dlsym(opened, name) : NULL;
-    memcpy(function, &symbol, sizeof symbol);
-    return symbol;
-}
-
 void context_prepare(void) {
     setenv("LP_NUM_THREADS", "0", 0);
 }
@@ -50,23 +40,6 @@ static void stop_filtering(const int *units, int count) {
     for (int i = 0; i < count; i++) gl.BindSampler(units[i], sampler);
 }
 
-static int find_llvm(struct dl_phdr_info *library, size_t size, void *path) {
-    (void)size;
-    if (!strstr(library->dlpi_name, "/libLLVM")) return 0;
-    *(const char **)path = library->dlpi_name;
-    return 1;
-}
-
-// LLVM 15's loop strength reduction can take many minutes over a long shader of llvmpipe's, and
-// gains nothing. Mesa has no switch for it, so this tells the LLVM that Mesa has loaded.
-static void spare_llvm(void) {
-    const char *path = NULL;
-    void (*parse)(int count, const char *const *words, const char *overview);
-    if (dl_iterate_phdr(find_llvm, (void *)&path) &&
-        backend_load(path, "LLVMParseCommandLineOptions", (void *)&parse))
-        parse(2, (const char *[]){"wavetank", "-disable-lsr"}, "");
-}
-
 static Context *open_with(const Backend *backend) {
     if (!backend->open) return NULL;
     driver_lock = backend->choose_driver();
@@ -77,13 +50,12 @@ static Context *open_with(const Backend *backend) {
 
 #define GL_FIND(name, upper) gl.name = (PFNGL##upper##PROC)backend->find("gl" #name);
     GL_FUNCTIONS(GL_FIND)
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (strstr((const char *)gl.GetString(GL_RENDERER), "llvmpipe"))
-        pthread_once(&once, spare_llvm);
+    // It would make a pixel depend on its place. Mesa's cache has it in its key; see llvm_tap.c.
+    gl.Disable(GL_DITHER);
     gl.Enable(GL_SCISSOR_TEST);
     // Pictures are drawn with their top row first, which mirrors every triangle.
     gl.FrontFace(GL_CW);
-    stop_filtering((int[]){UNIT_FRAME, UNIT_DEPTH, UNIT_STAGE, UNIT_SLOPES, UNIT_NEAREST}, 5);
+    stop_filtering((int[]){UNIT_FRAME, UNIT_DEPTH, UNIT_STAGE, UNIT_SLOPES, UNIT_PLANES}, 5);
 
     Context *context = memory_alloc(1, sizeof *context);
     *context = (Context){

@@ -54,6 +54,7 @@ Liquid *liquid_create(const Setup *setup, const RendererParams *params, Error *e
         .detail = texture->detail,
         .has_detail = texture->has_detail,
         .is_metal = texture->metal,
+        .repeats_when_level = !texture_is_clear(texture) && !setup->moves,
         .refinement = 1,
         .wide.width = WIDE_BLOCK,
         .narrow.width = NARROW_BLOCK,
@@ -92,6 +93,7 @@ void liquid_destroy(Liquid *liquid) {
     gl.DeleteBuffers(1, &liquid->buffer);
     blocks_destroy(&liquid->wide);
     blocks_destroy(&liquid->narrow);
+    stills_destroy(&liquid->stills);
     free(liquid);
 }
 
@@ -170,7 +172,7 @@ void liquid_bind(const Liquid *liquid) {
     if (liquid->surface) {
         gl.BindTextureUnit(UNIT_SURFACE, surface_texture(liquid->surface));
         gl.BindTextureUnit(UNIT_SLOPES, surface_slopes(liquid->surface));
-        gl.BindTextureUnit(UNIT_NEAREST, surface_texture(liquid->surface));
+        gl.BindTextureUnit(UNIT_PLANES, surface_planes(liquid->surface));
     }
     gl.BindTextureUnit(UNIT_PATTERN, liquid->material.pattern);
     if (liquid->caustics) caustics_bind(liquid->caustics);

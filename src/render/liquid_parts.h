@@ -1,4 +1,4 @@
-// What liquid.c keeps up to date and liquid_passes.c and liquid_tiles.c draw.
+// What liquid.c keeps up to date, and the other liquid_*.c files draw.
 #pragma once
 
 #include "render/blocks.h"
@@ -7,9 +7,12 @@
 #include "render/liquid.h"
 #include "render/material.h"
 #include "render/sea.h"
+#include "render/sorting.h"
+#include "render/stills.h"
 
 // A bank is a shore that has no wall, and whose ground hides no liquid.
 enum { PASS_WIDE, PASS_NARROW, PASS_BANK, PASS_SHORE, PASS_ROUGH, PASS_COUNT };
+enum { PASS_KEPT = PASS_COUNT }; // no shader, but a copy from a still
 enum { WIDE_BLOCK = 4, NARROW_BLOCK = 2 };
 
 struct Liquid {
@@ -17,7 +20,8 @@ struct Liquid {
     HeightField field;
     Detail detail;
     bool has_detail, is_metal;
-    bool wide_is_bare; // wide blocks show no wall and no body under the liquid
+    bool wide_is_bare;       // wide blocks show no wall and no body under the liquid
+    bool repeats_when_level; // wide blocks of a level surface look the same at any time
     int refinement;
     float footprint;  // of a pixel in the middle of the pool, in the closest view
     Surface *surface; // or else, in open water:
@@ -28,6 +32,7 @@ struct Liquid {
     LiquidBlock block;
     Crowd crowd; // in the view being drawn
     Blocks wide, narrow;
+    Stills stills; // of wide blocks
     GLuint buffer, programs[PASS_COUNT];
 };
 
@@ -48,6 +53,19 @@ static inline float refraction_stray(const Liquid *liquid, Box box) {
     return (box.max.y - box.min.y) * fminf(steepest / 2 + 4 * liquid->block.roughness, 1.2f);
 }
 
+// The part of the plane y = 0 that lies behind the box's level section at height y. Rectangles on
+// that plane are kept as flat boxes.
+static inline Box box_behind(vec3s eye, Box box, float y) {
+    float stretch = eye.y / (eye.y - y);
+    Box flat = {glms_vec3_lerp(eye, box.min, stretch), glms_vec3_lerp(eye, box.max, stretch)};
+    flat.min.y = flat.max.y = 0;
+    return flat;
+}
+
+static inline Box box_widened(Box box, vec3s step) {
+    return (Box){glms_vec3_sub(box.min, step), glms_vec3_add(box.max, step)};
+}
+
 // These make a pass current, for part of the target. The first returns what blocks_bind does.
 Rect liquid_use_blocks(const Liquid *liquid, Blocks *blocks, const Target *target, Rect rect);
 void liquid_use_pass(const Liquid *liquid, int pass, const Target *target, Rect rect);
@@ -62,6 +80,13 @@ bool liquid_next_rough(const Liquid *liquid, vec3s eye, int *tile, Box *flat);
 // Adds the tiles of a rectangle that blocks alone do not cover.
 void liquid_add_spared_tiles(const Liquid *liquid, const ViewBlock *view, Rect rect,
                              Damage *spared);
+
+// Each needs PASS_KEPT if it sees only a level surface, or else PASS_WIDE.
+Sorting liquid_sort_level_tiles(const Liquid *liquid, const ViewBlock *view);
+
+// For a plain rectangle. `sharp` gets narrow blocks. False if the rim hides all of the liquid.
+bool liquid_draw_rectangle(Liquid *liquid, const ViewBlock *view, const Target *target,
+                           Damage sharp);
 
 // For any pool but a plain rectangle. `sharp` gets narrow blocks.
 void liquid_draw_tiles(Liquid *liquid, const ViewBlock *view, const Target *target,

@@ -24,41 +24,6 @@ Rect liquid_bounds(const Liquid *liquid, const ViewBlock *view) {
         in_whole_blocks(projection_bounds(view, surface_bounds(liquid->surface))), whole);
 }
 
-// The part of the plane y = 0 that lies behind the box's level section at height y. Rectangles on
-// that plane are kept as flat boxes.
-static Box behind(vec3s eye, Box box, float y) {
-    float stretch = eye.y / (eye.y - y);
-    Box flat = {glms_vec3_lerp(eye, box.min, stretch), glms_vec3_lerp(eye, box.max, stretch)};
-    flat.min.y = flat.max.y = 0;
-    return flat;
-}
-
-static Box widened(Box flat, vec3s step) {
-    return (Box){glms_vec3_sub(flat.min, step), glms_vec3_add(flat.max, step)};
-}
-
-static vec4s corner_of(const ViewBlock *view, Box flat, int corner) {
-    return projection_clip(view, (vec3s){{corner & 1 ? flat.max.x : flat.min.x, 0,
-                                          corner & 2 ? flat.max.z : flat.min.z}});
-}
-
-static void draw_flat(const ViewBlock *view, Box flat) {
-    if (box_is_empty(flat)) return;
-    vec4s corners[4];
-    for (int i = 0; i < 4; i++) corners[i] = corner_of(view, flat, i);
-    program_draw_quad((const float *)corners);
-}
-
-static void draw_ring(const ViewBlock *view, Box inner, Box outer) {
-    static const int around[] = {0, 1, 3, 2, 0};
-    for (int side = 0; side < 4; side++) {
-        int from = around[side], to = around[side + 1];
-        vec4s corners[] = {corner_of(view, inner, from), corner_of(view, inner, to),
-                           corner_of(view, outer, from), corner_of(view, outer, to)};
-        program_draw_quad((const float *)corners);
-    }
-}
-
 bool liquid_next_rough(const Liquid *liquid, vec3s eye, int *tile, Box *flat) {
     const LiquidBlock *block = &liquid->block;
     const Surface *surface = liquid->sea ? sea_wake(liquid->sea) : liquid->surface;
@@ -68,7 +33,7 @@ bool liquid_next_rough(const Liquid *liquid, vec3s eye, int *tile, Box *flat) {
                                 &rough))
             return false;
     } while (liquid->coast && !coast_has(liquid->coast, rough, CELL_WET));
-    *flat = box_union(behind(eye, rough, rough.min.y), behind(eye, rough, rough.max.y));
+    *flat = box_union(box_behind(eye, rough, rough.min.y), box_behind(eye, rough, rough.max.y));
     return true;
 }
 
@@ -87,82 +52,9 @@ Rect liquid_rough_bounds(const Liquid *liquid, const ViewBlock *view) {
     return rect_intersection(rough, all);
 }
 
-// Rectangles on the plane y = 0. Rays through `open` surely meet liquid that nothing hides, rays
-// outside `reach` surely do not, and blocks that start within `reach` end within `spill`.
-typedef struct {
-    Box open, reach, spill;
-} Regions;
-
-// False if the rim hides all of the liquid.
-static bool find_regions(const Liquid *liquid, const ViewBlock *view, Regions *regions) {
-    const LayoutBlock *layout = &liquid->setup->layout;
-    Box all = surface_bounds(liquid->surface);
-    vec3s eye = view->eye;
-
-    // How far a soft edge reaches, and how far a block's pixels lie from its middle.
-    vec3s margin = projection_footprint(view, layout->pool_half, (vec2s){{0.6f, 0.6f}});
-    vec3s block = projection_footprint(view, layout->pool_half,
-                                       (vec2s){{(float)WIDE_BLOCK / 2 - 0.4f, 0.6f}});
-    float run = fmaxf(fabsf(eye.x) + all.max.x, fabsf(eye.z) + all.max.z) / (eye.y - all.max.y);
-    Span shore = surface_near_walls(liquid->surface,
-                                    run * fmaxf(all.max.y, -all.min.y) + glms_vec3_max(margin));
-    Box low = behind(eye, all, shore.lowest), high = behind(eye, all, shore.highest);
-    Box opening = behind(eye, all, layout->rim_top);
-    Box over_rim = box_union(opening, behind(eye, all, fmaxf(layout->rim_top, shore.highest)));
-    regions->open =
-        widened(box_intersection(box_intersection(low, high), opening), glms_vec3_negate(margin));
-    regions->reach =
-        widened(widened(box_intersection(box_union(low, high), over_rim), margin), block);
-    regions->spill = widened(regions->reach, block);
-    return !box_is_empty(regions->open);
-}
-
 Rect liquid_use_blocks(const Liquid *liquid, Blocks *blocks, const Target *target, Rect rect) {
     gl.UseProgram(liquid->programs[blocks->width == WIDE_BLOCK ? PASS_WIDE : PASS_NARROW]);
     return blocks_bind(blocks, target, rect);
-}
-
-// Of the blocks in a row of the picture, those whose middles see the flat box.
-static Rect row_within(const ViewBlock *view, Box flat, Rect row, int block_width) {
-    vec3s ray = projection_ray(view, 0, (float)row.y + 1);
-    vec3s step = view->ray_right, eye = view->eye;
-    float from = (float)row.x, to = (float)(row.x + row.width);
-    for (int side = 0; side < 4; side++) {
-        // The ray's margin inside this side is start + slope × the pixel's x.
-        int axis = side & 2;
-        float inward = side & 1 ? -1 : 1;
-        float apart = (side & 1 ? flat.max : flat.min).raw[axis] - eye.raw[axis];
-        float start = inward * (ray.raw[axis] * eye.y + ray.y * apart),
-              slope = inward * (step.raw[axis] * eye.y + step.y * apart);
-        if (slope > 0) from = fmaxf(from, -start / slope);
-        if (slope < 0) to = fminf(to, -start / slope);
-        if (slope == 0 && start < 0) return (Rect){0};
-    }
-    if (from >= to) return (Rect){0};
-    int first = (int)lroundf(from / (float)block_width) * block_width,
-        end = (int)lroundf(to / (float)block_width) * block_width;
-    return rect_intersection((Rect){first, row.y, end - first, row.height}, row);
-}
-
-static void draw_flat_blocks(const Liquid *liquid, Blocks *blocks, const ViewBlock *view,
-                             const Target *target, Box flat, Rect bounds) {
-    Rect all = liquid_use_blocks(liquid, blocks, target, bounds);
-    // An odd size makes the blocks reach past the picture.
-    ViewBlock squeezed = *view;
-    vec2s share = {{view->width / (float)(blocks->width * all.width),
-                    view->height / (float)(BLOCK_HEIGHT * all.height)}};
-    mat4s squeeze = {.raw = {{share.x}, {0, share.y}, {0, 0, 1}, {share.x - 1, share.y - 1, 0, 1}}};
-    squeezed.to_clip = glms_mat4_mul(squeeze, view->to_clip);
-    for (CrowdTile tile = {.within = bounds, .side = CROWD_TILE};
-         crowd_next(&liquid->crowd, &tile);) {
-        liquid_use_blocks(liquid, blocks, target, tile.rect);
-        draw_flat(&squeezed, flat);
-    }
-    blocks_collect(blocks, bounds);
-    for (int y = bounds.y; y < bounds.y + bounds.height; y += BLOCK_HEIGHT) {
-        Rect row = rect_intersection((Rect){bounds.x, y, bounds.width, BLOCK_HEIGHT}, bounds);
-        blocks_put(blocks, target, row_within(view, flat, row, blocks->width));
-    }
 }
 
 void liquid_use_pass(const Liquid *liquid, int pass, const Target *target, Rect rect) {
@@ -196,7 +88,7 @@ static Rect near_emerged(const Liquid *liquid, const ViewBlock *view, BodyReach 
     float stray = (body.own.max.y - block->lowest) * (tanf(turned) - tanf(angle));
     body.shade.min.y = block->lowest;
     body.shade.max.y = block->highest;
-    return rect_union(projection_bounds(view, widened(image, (vec3s){{stray, 0, stray}})),
+    return rect_union(projection_bounds(view, box_widened(image, (vec3s){{stray, 0, stray}})),
                       projection_bounds(view, body.shade));
 }
 
@@ -207,7 +99,7 @@ static Rect near_sunken(const Liquid *liquid, const ViewBlock *view, Box shade) 
     shade.max.y = liquid->block.highest;
     if (box_is_empty(shade)) return (Rect){0};
     float stray = refraction_stray(liquid, shade);
-    return projection_bounds(view, widened(shade, (vec3s){{stray, 0, stray}}));
+    return projection_bounds(view, box_widened(shade, (vec3s){{stray, 0, stray}}));
 }
 
 // Where edges may be too sharp for wide blocks.
@@ -239,27 +131,6 @@ static Crowd find_crowd(const Liquid *liquid, const ViewBlock *view, const Bodie
     return crowd;
 }
 
-// `sharp` gets narrow blocks, and the rest wide ones.
-static bool draw_rectangle(Liquid *liquid, const ViewBlock *view, const Target *target,
-                           Damage sharp) {
-    Regions regions;
-    if (!find_regions(liquid, view, &regions)) return false;
-    Rect all = liquid_bounds(liquid, view);
-    double sharp_pixels = 0;
-    for (int i = 0; i < sharp.count; i++)
-        sharp_pixels += (double)sharp.rects[i].width * sharp.rects[i].height;
-    if (3 * sharp_pixels > (double)all.width * all.height)
-        sharp = (Damage){1, {all}};
-    else
-        draw_flat_blocks(liquid, &liquid->wide, view, target, regions.reach, all);
-    for (int i = 0; i < sharp.count; i++)
-        draw_flat_blocks(liquid, &liquid->narrow, view, target, regions.reach, sharp.rects[i]);
-    liquid_use_pass(liquid, PASS_SHORE, target, all);
-    draw_ring(view, regions.open, regions.spill);
-    liquid_draw_rough_tiles(liquid, view, target);
-    return true;
-}
-
 Damage liquid_spares(const Liquid *liquid, const ViewBlock *view, const Damage *parts) {
     if (!liquid->coast || !sees_from_above(liquid, view)) return *parts;
     Damage spared = {0};
@@ -276,7 +147,7 @@ void liquid_draw(Liquid *liquid, const ViewBlock *view, const Target *stage, con
     bool is_high = sees_from_above(liquid, view);
     if (is_high && liquid->setup->is_shaped) {
         liquid_draw_tiles(liquid, view, target, &sharp);
-    } else if (!is_high || !draw_rectangle(liquid, view, target, sharp)) {
+    } else if (!is_high || !liquid_draw_rectangle(liquid, view, target, sharp)) {
         liquid_draw_pass(liquid, PASS_ROUGH, target, liquid_bounds(liquid, view));
     }
 }

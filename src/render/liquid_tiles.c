@@ -1,21 +1,12 @@
 // Liquid of any outline is sorted by squares of the picture, and each gets the cheapest passes that
 // draw it right.
-#include "base/memory.h"
 #include "render/liquid_parts.h"
 #include "render/program.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <sys/param.h>
 
 static const float FAR_SWELL_PIXELS = 6; // from its deepest trough to its highest crest
 enum { TILE = 32, ROUGH_TILE = 16 };     // pixels
-
-typedef struct {
-    Rect bounds;
-    int side, columns, rows;
-    uint8_t *passes; // a bit for each
-} Sorting;
 
 // Whether the swell there stands too few pixels high for one wave to be seen hiding another.
 static bool is_far(const Liquid *liquid, const ViewBlock *view, Box seen) {
@@ -23,6 +14,18 @@ static bool is_far(const Liquid *liquid, const ViewBlock *view, Box seen) {
     vec3s nearest = glms_vec3_maxv(seen.min, glms_vec3_minv(view->eye, seen.max));
     return swell.max.y - swell.min.y <
            FAR_SWELL_PIXELS * view->pixel_angle * glms_vec3_distance(nearest, view->eye);
+}
+
+// Through the corners, with a margin. Returns how many do not fall.
+static int rays_around(const ViewBlock *view, Rect tile, vec3s rays[4]) {
+    int skyward = 0;
+    tile = rect_grown(tile, 2);
+    for (int i = 0; i < 4; i++) {
+        rays[i] = projection_ray(view, (float)(tile.x + (i & 1) * tile.width),
+                                 (float)(tile.y + (i >> 1) * tile.height));
+        skyward += rays[i].y >= 0;
+    }
+    return skyward;
 }
 
 // What four falling rays enclose between two heights.
@@ -57,11 +60,8 @@ static int passes_for(const Liquid *liquid, const ViewBlock *view, Rect tile) {
     const LiquidBlock *block = &liquid->block;
     float steepest = fmaxf(block->swell_steepest, 0.02f);
     vec3s rays[4];
-    int skyward = 0, flat = 0;
+    int skyward = rays_around(view, tile, rays), flat = 0;
     for (int i = 0; i < 4; i++) {
-        rays[i] = projection_ray(view, (float)(i & 1 ? tile.x + tile.width + 2 : tile.x - 2),
-                                 (float)(i & 2 ? tile.y + tile.height + 2 : tile.y - 2));
-        skyward += rays[i].y >= 0;
         flat += surface_is_rough_for(rays[i], steepest * steepest);
         rays[i].y = fminf(rays[i].y, -1e-6f);
     }
@@ -97,63 +97,37 @@ void liquid_add_spared_tiles(const Liquid *liquid, const ViewBlock *view, Rect r
         }
 }
 
-static Rect pixels_of(const Sorting *tiles, int column, int row, int count) {
-    Rect run = {column * tiles->side, row * tiles->side, count * tiles->side, tiles->side};
-    return rect_intersection(rect_moved(run, tiles->bounds.x, tiles->bounds.y), tiles->bounds);
-}
-
-// In the tiles that these pixels touch, `pass` takes the place of any of `replaced`.
-static void replace(const Sorting *tiles, Rect rect, int replaced, int pass) {
-    rect = rect_moved(rect_intersection(rect, tiles->bounds), -tiles->bounds.x, -tiles->bounds.y);
-    if (rect_is_empty(rect)) return;
-    for (int row = rect.y / tiles->side; row * tiles->side < rect.y + rect.height; row++)
-        for (int column = rect.x / tiles->side; column * tiles->side < rect.x + rect.width;
-             column++) {
-            uint8_t *passes = &tiles->passes[row * tiles->columns + column];
-            if (*passes & replaced) *passes = (uint8_t)((*passes & ~replaced) | 1 << pass);
-        }
-}
-
-static Sorting lay_tiles(const Liquid *liquid, const ViewBlock *view, int side) {
-    Rect bounds = liquid_bounds(liquid, view);
-    if (rect_is_empty(bounds)) bounds = (Rect){0};
-    Sorting tiles = {bounds, side, howmany(bounds.width, side), howmany(bounds.height, side), NULL};
-    tiles.passes = memory_alloc(tiles.columns * tiles.rows, 1);
-    return tiles;
-}
-
 static void mark_rough(const Liquid *liquid, const ViewBlock *view, const Sorting *tiles) {
     Box rough;
     for (int tile = 0; liquid_next_rough(liquid, view->eye, &tile, &rough);)
-        replace(tiles, projection_bounds(view, rough), ~0, PASS_ROUGH);
+        sorting_replace(tiles, projection_bounds(view, rough), ~0, PASS_ROUGH);
 }
 
 static Sorting sort_tiles(const Liquid *liquid, const ViewBlock *view, const Damage *sharp) {
-    Sorting tiles = lay_tiles(liquid, view, TILE);
-    for (int i = 0; i < tiles.columns * tiles.rows; i++)
-        tiles.passes[i] = (uint8_t)passes_for(
-            liquid, view, pixels_of(&tiles, i % tiles.columns, i / tiles.columns, 1));
+    Sorting tiles = sorting_create(liquid_bounds(liquid, view), TILE, 0);
+    for (int i = 0; i < sorting_count(&tiles); i++)
+        tiles.passes[i] = (uint8_t)passes_for(liquid, view, sorting_rect(&tiles, i));
     for (int i = 0; i < sharp->count; i++)
-        replace(&tiles, sharp->rects[i], 1 << PASS_WIDE, PASS_NARROW);
+        sorting_replace(&tiles, sharp->rects[i], 1 << PASS_WIDE, PASS_NARROW);
     mark_rough(liquid, view, &tiles);
     return tiles;
 }
 
-// The next tiles in a row, from `*tile` on, that need the pass. False if none is left.
-static bool next_run(const Sorting *tiles, int pass, int *tile, Rect *run) {
-    int count = tiles->columns * tiles->rows;
-    while (*tile < count && !(tiles->passes[*tile] >> pass & 1)) ++*tile;
-    if (*tile == count) return false;
-    int first = (*tile)++;
-    while (*tile % tiles->columns && tiles->passes[*tile] >> pass & 1) ++*tile;
-    *run = pixels_of(tiles, first % tiles->columns, first / tiles->columns, *tile - first);
-    return true;
+Sorting liquid_sort_level_tiles(const Liquid *liquid, const ViewBlock *view) {
+    Sorting tiles = sorting_create(liquid_bounds(liquid, view), TILE, 1 << PASS_WIDE);
+    for (int i = 0; i < sorting_count(&tiles); i++) {
+        vec3s rays[4];
+        if (!rays_around(view, sorting_rect(&tiles, i), rays) &&
+            surface_is_level(liquid->surface, enclosed(view->eye, rays, 0, 0)))
+            tiles.passes[i] = 1 << PASS_KEPT;
+    }
+    return tiles;
 }
 
 static void draw_blocks(Liquid *liquid, const Sorting *tiles, int pass, const Target *target) {
     Blocks *blocks = pass == PASS_WIDE ? &liquid->wide : &liquid->narrow;
     Rect drawn = {0}, run;
-    for (int tile = 0; next_run(tiles, pass, &tile, &run);) {
+    for (int tile = 0; sorting_next_run(tiles, pass, &tile, &run);) {
         for (CrowdTile part = {.within = run, .side = CROWD_TILE};
              crowd_next(&liquid->crowd, &part);) {
             liquid_use_blocks(liquid, blocks, target, part.rect);
@@ -162,19 +136,18 @@ static void draw_blocks(Liquid *liquid, const Sorting *tiles, int pass, const Ta
         drawn = rect_union(drawn, run);
     }
     blocks_collect(blocks, drawn);
-    for (int tile = 0; next_run(tiles, pass, &tile, &run);) blocks_put(blocks, target, run);
+    for (int tile = 0; sorting_next_run(tiles, pass, &tile, &run);) blocks_put(blocks, target, run);
 }
 
 static void draw_pixels(const Liquid *liquid, const Sorting *tiles, int pass,
                         const Target *target) {
     Rect run;
-    for (int tile = 0; next_run(tiles, pass, &tile, &run);)
+    for (int tile = 0; sorting_next_run(tiles, pass, &tile, &run);)
         liquid_draw_pass(liquid, pass, target, run);
 }
 
 void liquid_draw_rough_tiles(const Liquid *liquid, const ViewBlock *view, const Target *target) {
-    Sorting tiles = lay_tiles(liquid, view, ROUGH_TILE);
-    memset(tiles.passes, 1 << PASS_WIDE, (size_t)tiles.columns * tiles.rows);
+    Sorting tiles = sorting_create(liquid_bounds(liquid, view), ROUGH_TILE, 1 << PASS_WIDE);
     mark_rough(liquid, view, &tiles);
     draw_pixels(liquid, &tiles, PASS_ROUGH, target);
     free(tiles.passes);

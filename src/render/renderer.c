@@ -213,8 +213,8 @@ static void draw_shadows(Renderer *renderer, View *view) {
 static void draw_instant(Renderer *renderer, View *view) {
     bodies_bind(renderer->bodies, true);
     draw_shadows(renderer, view);
-    copy_damage(&view->stage, &view->frame, &view->drawn);
-    copy_damage(&view->shaded, &view->frame, &view->shadows);
+    for (int i = 0; i < view->shadows.count; i++) damage_add(&view->drawn, view->shadows.rects[i]);
+    copy_damage(&view->shaded, &view->frame, &view->drawn);
     view->drawn = view->shadows;
 
     lights_bind(&renderer->setup.pool_lights);

@@ -30,7 +30,8 @@ struct Surface {
     float *texels, *rows[3];
     Ripples *ripples;
     int32_t *packed[2], *quads; // the slopes of even and odd rows, each after a spare
-    GLuint texture, slopes;     // or else:
+    int32_t *plane_words;
+    GLuint texture, slopes, planes; // or else:
     GLuint layers;
     int layer;
 };
@@ -87,6 +88,8 @@ static Surface *create(const HeightField *field, int refinement, const Detail *d
     surface->bands = howmany(grid->height, SURFACE_TILE);
     surface->tiles = memory_alloc(surface->columns * surface->bands, sizeof(Extremes));
     surface->texels = memory_alloc(grid->width * SURFACE_TILE + WIDE_MAX_LANES, 4 * sizeof(float));
+    surface->plane_words =
+        memory_alloc(grid->width * SURFACE_TILE + WIDE_MAX_LANES, sizeof(int32_t));
     for (int i = 0; i < 3; i++) surface->rows[i] = memory_alloc(grid->stride, sizeof(float));
     for (int i = 0; i < 2; i++) surface->packed[i] = memory_alloc(grid->stride, sizeof(int32_t));
     if (detail) surface->ripples = ripples_create(detail, field->size, grid->width, grid->height);
@@ -98,6 +101,7 @@ Surface *surface_create(const HeightField *field, int refinement, const Detail *
     const Grid *grid = finest(surface);
     surface->texture = texture_create(GL_RGBA32F, grid->width, grid->height, false);
     surface->slopes = texture_create(GL_RGBA32F, grid->width, grid->height, false);
+    surface->planes = texture_create(GL_R32F, grid->width, grid->height, false);
     surface->quads = memory_alloc(grid->width * SURFACE_TILE, 4 * sizeof(int32_t));
     return surface;
 }
@@ -118,6 +122,8 @@ void surface_destroy(Surface *surface) {
     free(surface->texels);
     for (int i = 0; i < 2; i++) free(surface->packed[i]);
     free(surface->quads);
+    free(surface->plane_words);
+    gl.DeleteTextures(1, &surface->planes);
     gl.DeleteTextures(1, &surface->slopes);
     ripples_destroy(surface->ripples);
     gl.DeleteTextures(1, &surface->texture);
@@ -171,7 +177,8 @@ static void update_band(Surface *surface, int band) {
         int32_t *packed = surface->packed[z % 2];
         WIDE_CALL(surface_texel_row)
         (grid_row(grid, top + z), grid->stride, grid->width, spacing,
-         surface->texels + 4 * z * grid->width, packed + 1, &extremes);
+         surface->texels + 4 * z * grid->width, packed + 1, surface->plane_words + z * grid->width,
+         &extremes);
         if (surface->quads)
             join_rows(surface->packed[1 - z % 2], packed, grid->width,
                       surface->quads + 4 * z * grid->width);
@@ -184,6 +191,8 @@ static void update_band(Surface *surface, int band) {
                              surface->quads);
         gl.TextureSubImage2D(surface->texture, 0, 0, top, grid->width, rows, GL_RGBA, GL_FLOAT,
                              surface->texels);
+        gl.TextureSubImage2D(surface->planes, 0, 0, top, grid->width, rows, GL_RED, GL_FLOAT,
+                             surface->plane_words);
     }
 
     for (int column = 0; column < surface->columns; column++) {
@@ -223,6 +232,10 @@ GLuint surface_slopes(const Surface *surface) {
     return surface->slopes;
 }
 
+GLuint surface_planes(const Surface *surface) {
+    return surface->planes;
+}
+
 float surface_steepest(const Surface *surface) {
     return sqrtf(surface->all.slope_squared);
 }
@@ -243,6 +256,14 @@ Extremes surface_extremes(const Surface *surface, Box box) {
         for (int column = left; column <= right; column++)
             all = tile_union(all, surface->tiles[band * surface->columns + column]);
     return all;
+}
+
+bool surface_is_level(const Surface *surface, Box box) {
+    const Grid *grid = finest(surface);
+    float texel =
+        2 * MAX(surface->half.x / (float)grid->width, surface->half.y / (float)grid->height);
+    Extremes near = surface_extremes(surface, box_grown(box, texel));
+    return near.lowest == 0 && near.highest == 0 && near.slope_squared == 0;
 }
 
 // With half a texel more all round, which interpolation reaches.

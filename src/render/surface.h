@@ -27,6 +27,9 @@ GLuint surface_texture(const Surface *surface);
 // Unless it is endless. A texel has its own packed slopes and those before it in x and z.
 GLuint surface_slopes(const Surface *surface);
 
+// Likewise. A texel is one word; see surface_rows.h.
+GLuint surface_planes(const Surface *surface);
+
 // All of the surface, and its steepest slope.
 Box surface_bounds(const Surface *surface);
 float surface_steepest(const Surface *surface);
@@ -37,6 +40,9 @@ typedef struct {
 
 // Of the squares that the box touches, seen from above.
 Extremes surface_extremes(const Surface *surface, Box box);
+
+// Whether every look-up within the box, seen from above, finds a height and a slope of 0.
+bool surface_is_level(const Surface *surface, Box box);
 
 // Whether a ray is too flat to find the surface in a step or two, among waves this steep.
 bool surface_is_rough_for(vec3s ray, float slope_squared);

@@ -10,15 +10,22 @@ static Wide slope_at(const float *at, ptrdiff_t step, float per_step) {
 }
 
 // Rounded. Waves that are steeper than this can hold are not drawn from it.
-static WideInt in_units(Wide slope) {
+static WideInt in_units(Wide slope, float units) {
     Wide most = (Wide){0} + 2;
-    return wide_truncate(wide_min(wide_max(slope, -most), most) * SLOPE_UNITS + 0x8000.8p0f) -
-           0x8000;
+    return wide_truncate(wide_min(wide_max(slope, -most), most) * units + 0x8000.8p0f) - 0x8000;
+}
+
+static WideInt plane_of(Wide height, Wide slope_x, Wide slope_z) {
+    enum { SLOPES = 1 << PLANE_SLOPE_BITS, BOTH = SLOPES * SLOPES };
+    return (((WideInt)height + BOTH / 2) & -BOTH) +
+           (in_units(slope_x, PLANE_SLOPE_UNITS) & (SLOPES - 1)) * SLOPES +
+           (in_units(slope_z, PLANE_SLOPE_UNITS) & (SLOPES - 1));
 }
 
 void WIDE(surface_texel_row)(const float *heights, ptrdiff_t stride, int count,
                              const float spacing[2], float *restrict texels,
-                             int32_t *restrict packed, const ColumnExtremes *extremes) {
+                             int32_t *restrict packed, int32_t *restrict planes,
+                             const ColumnExtremes *extremes) {
     float per_x = 1 / spacing[0], per_z = 1 / spacing[1];
     for (int x = 0; x < count; x += WIDE_LANES) {
         Wide height = wide_load(heights + x);
@@ -29,7 +36,10 @@ void WIDE(surface_texel_row)(const float *heights, ptrdiff_t stride, int count,
         wide_store(extremes->highest + x, wide_max(wide_load(extremes->highest + x), height));
         wide_store(extremes->slope_squared + x,
                    wide_max(wide_load(extremes->slope_squared + x), squared));
-        WideInt both = (in_units(slope_x) & 0xffff) + in_units(slope_z) * 0x10000;
+        WideInt both =
+            (in_units(slope_x, SLOPE_UNITS) & 0xffff) + in_units(slope_z, SLOPE_UNITS) * 0x10000;
+        WideInt plane = plane_of(height, slope_x, slope_z);
+        memcpy(planes + x, &plane, sizeof plane);
         memcpy(packed + x, &both, sizeof both);
         for (int lane = 0; lane < WIDE_LANES; lane++) {
             float *texel = texels + 4 * (x + lane);

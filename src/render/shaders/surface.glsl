@@ -33,14 +33,15 @@ void filter_surface_for(vec3 ray) {}
 
 // A bilinear look-up takes four fetches, which are most of what calm liquid costs. These two take one.
 
+const float SLOPE_UNIT = 1. / 16000., PLANE_SLOPE_UNIT = 1. / 31.; // as in surface_rows.h
+
 // The nearest texel's slope, and the height of its tangent plane.
 vec3 surface_near(vec2 place) {
     vec2 texel = clamp((place * surface_scale + .5) * surface_size, vec2(.5), surface_size - .5), whole = floor(texel);
-    vec3 found = unfiltered(nearest, (whole + .5) * (1. / surface_size)).xyz;
-    return vec3(found.xy, found.z + dot(found.xy, (texel - whole - .5) * texel_size));
+    int bits = floatBitsToInt(unfiltered(planes, (whole + .5) * (1. / surface_size)).x);
+    vec2 slope = vec2(ivec2(bits << 18, bits << 25) >> 25) * PLANE_SLOPE_UNIT;
+    return vec3(slope, intBitsToFloat(bits & ~0x3fff) + dot(slope, (texel - whole - .5) * texel_size));
 }
-
-const float SLOPE_UNIT = 1. / 16000.; // as in surface_rows.h
 
 // The slope at a place, and how it changes over a short offset.
 mat2 slope_at(vec2 place, vec2 offset) {

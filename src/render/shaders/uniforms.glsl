@@ -137,9 +137,9 @@ layout(binding = 7) uniform sampler2D caustics; // a map of the basin for each l
 layout(binding = 8) uniform sampler2D ground;   // as `surface`
 layout(binding = 9) uniform sampler2D ripples;  // as `surface`, for free liquid
 layout(binding = 13) uniform sampler2D slopes;  // of `surface`, four texels in one, as bits
-layout(binding = 14) uniform sampler2D nearest; // `surface` again
+layout(binding = 14) uniform sampler2D planes;  // of `surface`, a texel in one word
 
-// For `frame`, `frame_depth`, `stage`, `slopes`, `nearest` and the net, which are not filtered. In llvmpipe
+// For `frame`, `frame_depth`, `stage`, `slopes`, `planes` and the net, which are not filtered. In llvmpipe
 // texelFetch costs twice as much, as it works out a mipmap level for each pixel.
 vec4 unfiltered(sampler2D picture, vec2 share) {
     return textureLod(picture, share, 0.);

@@ -1,0 +1,144 @@
+// The liquid of a plain rectangle is one flat quadrilateral of blocks, and a thin ring that trims
+// it to the shore.
+#include "render/liquid_parts.h"
+#include "render/program.h"
+
+#include <stdlib.h>
+
+// On the plane y = 0. Rays through `open` surely meet liquid that nothing hides, and rays outside
+// `reach` surely do not. Blocks with a pixel in `reach` have their middles in `spill`.
+typedef struct {
+    Box open, reach, spill;
+} Regions;
+
+// False if the rim hides all of the liquid.
+static bool find_regions(const Liquid *liquid, const ViewBlock *view, Regions *regions) {
+    const LayoutBlock *layout = &liquid->setup->layout;
+    Box all = surface_bounds(liquid->surface);
+    vec3s eye = view->eye;
+
+    // How far a soft edge reaches, and how far a block's pixels lie from its middle.
+    vec3s margin = projection_footprint(view, layout->pool_half, (vec2s){{0.6f, 0.6f}});
+    vec3s block = projection_footprint(view, layout->pool_half,
+                                       (vec2s){{(float)WIDE_BLOCK / 2 - 0.4f, 0.6f}});
+    float run = fmaxf(fabsf(eye.x) + all.max.x, fabsf(eye.z) + all.max.z) / (eye.y - all.max.y);
+    Span shore = surface_near_walls(liquid->surface,
+                                    run * fmaxf(all.max.y, -all.min.y) + glms_vec3_max(margin));
+    Box low = box_behind(eye, all, shore.lowest), high = box_behind(eye, all, shore.highest);
+    Box opening = box_behind(eye, all, layout->rim_top);
+    Box over_rim = box_union(opening, box_behind(eye, all, fmaxf(layout->rim_top, shore.highest)));
+    regions->open = box_widened(box_intersection(box_intersection(low, high), opening),
+                                glms_vec3_negate(margin));
+    regions->reach = box_widened(box_intersection(box_union(low, high), over_rim), margin);
+    regions->spill = box_widened(regions->reach, block);
+    return !box_is_empty(regions->open);
+}
+
+static vec4s corner_of(const ViewBlock *view, Box flat, int corner) {
+    return projection_clip(view, (vec3s){{corner & 1 ? flat.max.x : flat.min.x, 0,
+                                          corner & 2 ? flat.max.z : flat.min.z}});
+}
+
+static void draw_ring(const ViewBlock *view, Box inner, Box outer) {
+    static const int around[] = {0, 1, 3, 2, 0};
+    for (int side = 0; side < 4; side++) {
+        int from = around[side], to = around[side + 1];
+        vec4s corners[] = {corner_of(view, inner, from), corner_of(view, inner, to),
+                           corner_of(view, outer, from), corner_of(view, outer, to)};
+        program_draw_quad((const float *)corners);
+    }
+}
+
+static void draw_blocks(const Liquid *liquid, Blocks *blocks, const ViewBlock *view,
+                        const Target *target, Box flat, Rect part) {
+    for (CrowdTile tile = {.within = part, .side = CROWD_TILE};
+         crowd_next(&liquid->crowd, &tile);) {
+        Rect all = liquid_use_blocks(liquid, blocks, target, tile.rect);
+        // An odd size makes the blocks reach past the picture.
+        vec2s share = {{view->width / (float)(blocks->width * all.width),
+                        view->height / (float)(BLOCK_HEIGHT * all.height)}};
+        mat4s squeeze = {
+            .raw = {{share.x}, {0, share.y}, {0, 0, 1}, {share.x - 1, share.y - 1, 0, 1}}};
+        vec4s corners[4];
+        for (int i = 0; i < 4; i++) corners[i] = glms_mat4_mulv(squeeze, corner_of(view, flat, i));
+        program_draw_quad((const float *)corners);
+    }
+}
+
+// The pixels of a row whose middles see the flat box.
+static Rect row_within(const ViewBlock *view, Box flat, Rect row) {
+    vec3s ray = projection_ray(view, 0, (float)row.y + 0.5f);
+    vec3s step = view->ray_right, eye = view->eye;
+    float from = (float)row.x, to = (float)(row.x + row.width);
+    for (int side = 0; side < 4; side++) {
+        // The ray's margin inside this side is start + slope × the pixel's x.
+        int axis = side & 2;
+        float inward = side & 1 ? -1 : 1;
+        float apart = (side & 1 ? flat.max : flat.min).raw[axis] - eye.raw[axis];
+        float start = inward * (ray.raw[axis] * eye.y + ray.y * apart),
+              slope = inward * (step.raw[axis] * eye.y + step.y * apart);
+        if (slope > 0) from = fmaxf(from, -start / slope);
+        if (slope < 0) to = fminf(to, -start / slope);
+        if (slope == 0 && start < 0) return (Rect){0};
+    }
+    if (from >= to) return (Rect){0};
+    int first = (int)lroundf(from);
+    return (Rect){first, row.y, (int)lroundf(to) - first, 1};
+}
+
+static void put_blocks(const Blocks *blocks, const ViewBlock *view, const Target *target, Box flat,
+                       Rect part) {
+    for (int y = part.y; y < part.y + part.height; y++)
+        blocks_put(blocks, target, row_within(view, flat, (Rect){part.x, y, part.width, 1}));
+}
+
+// Where the surface is level, a picture that was kept stands in for the shader.
+static void collect_wide_blocks(Liquid *liquid, const ViewBlock *view, const Target *target,
+                                Box flat, Rect all) {
+    Blocks *blocks = &liquid->wide;
+    const Picture *still = stills_find(&liquid->stills, view);
+    if (!still) {
+        draw_blocks(liquid, blocks, view, target, flat, all);
+        blocks_collect(blocks, all);
+        if (liquid->repeats_when_level && surface_is_level(liquid->surface, flat))
+            stills_keep(&liquid->stills, view, &blocks->collected, all);
+        return;
+    }
+    Sorting tiles = liquid_sort_level_tiles(liquid, view);
+    Rect drawn = {0}, run;
+    for (int tile = 0; sorting_next_run(&tiles, PASS_WIDE, &tile, &run);) {
+        draw_blocks(liquid, blocks, view, target, flat, run);
+        drawn = rect_union(drawn, run);
+    }
+    blocks_collect(blocks, drawn);
+    for (int tile = 0; sorting_next_run(&tiles, PASS_KEPT, &tile, &run);)
+        picture_copy(&blocks->collected, run.x, run.y, still, run);
+    free(tiles.passes);
+}
+
+bool liquid_draw_rectangle(Liquid *liquid, const ViewBlock *view, const Target *target,
+                           Damage sharp) {
+    Regions regions;
+    if (!find_regions(liquid, view, &regions)) return false;
+    Rect all = liquid_bounds(liquid, view);
+    double sharp_pixels = 0;
+    for (int i = 0; i < sharp.count; i++)
+        sharp_pixels += (double)sharp.rects[i].width * sharp.rects[i].height;
+    if (3 * sharp_pixels > (double)all.width * all.height) {
+        sharp = (Damage){1, {all}};
+    } else {
+        collect_wide_blocks(liquid, view, target, regions.spill, all);
+        put_blocks(&liquid->wide, view, target, regions.reach, all);
+    }
+    for (int i = 0; i < sharp.count; i++) {
+        draw_blocks(liquid, &liquid->narrow, view, target, regions.spill, sharp.rects[i]);
+        blocks_collect(&liquid->narrow, sharp.rects[i]);
+        put_blocks(&liquid->narrow, view, target, regions.reach, sharp.rects[i]);
+    }
+    // A rasteriser rounds corners, so the ring goes a little past what was put.
+    vec3s slack = glms_vec3_scale(glms_vec3_sub(regions.spill.max, regions.reach.max), 0.1f);
+    liquid_use_pass(liquid, PASS_SHORE, target, all);
+    draw_ring(view, regions.open, box_widened(regions.reach, slack));
+    liquid_draw_rough_tiles(liquid, view, target);
+    return true;
+}
