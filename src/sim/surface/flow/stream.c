@@ -84,8 +84,11 @@ static void spread_what_is_owed(Stream *stream) {
 static void sweep(Stream *stream) {
     // Flows belong half way between sweeps, so the first from rest gets half the push.
     bool is_first = stream->sweeps_done++ == 0;
-    if (stream->is_flat && stream->is_rounded) return;
-    stream->is_rounded = true;
+    if (stream->is_flat) {
+        if (!stream->is_rounded) WIDE_CALL(stream_round)(stream);
+        stream->is_rounded = true;
+        return;
+    }
     for (int axis = 0; is_first && axis < 2; axis++) stream->laws.pull[axis] /= 2;
     (stream->model == STREAM_PIPES ? WIDE_CALL(pipes_sweep)
                                    : WIDE_CALL(shallow_water_sweep))(stream);

@@ -122,6 +122,8 @@ double stream_depth(const Stream *stream, const double at[2]);
 
 WIDE_DECLARE(void, shallow_water_sweep, (Stream * stream));
 WIDE_DECLARE(void, pipes_sweep, (Stream * stream));
+// All that either does to a flat stream.
+WIDE_DECLARE(void, stream_round, (Stream * stream));
 
 typedef struct {
     float depth, flow;

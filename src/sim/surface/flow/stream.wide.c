@@ -22,6 +22,15 @@ Extremes WIDE(stream_extremes)(Stream *stream, float least) {
     return extremes;
 }
 
+void WIDE(stream_round)(Stream *stream) {
+    for (int z = 0; z < stream->cells[1]; z++) {
+        float *level = stream_row(stream, &stream->level, z);
+        const float *bed = stream_row(stream, &stream->bed, z);
+        for (int x = 0, end = stream->width; x < end; x += WIDE_LANES)
+            lower_level(level + x, bed + x, ZERO);
+    }
+}
+
 int WIDE(stream_lift)(Stream *stream, float least, float rise) {
     WideInt counts = {0};
     for (int z = 0; z < stream->cells[1]; z++) {
