@@ -273,6 +273,11 @@ static bool has_keyframes(const BodySettings *own) {
     return path_places(&own->path) || own->path.rotations.count > 0 || own->sizes.count > 0;
 }
 
+static bool has_stayed(const Body *body) {
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the sign of a zero counts
+    return !memcmp(&body->pose, &body->leg.pose, sizeof(Pose));
+}
+
 static void move(const Tick *tick, Body *body) {
     const BodySettings *own = &tick->around->settings->bodies[body - tick->bodies];
     if (own->cruises) body->mean.linear.y = body->next.linear.y = 0;
@@ -288,9 +293,7 @@ static void move(const Tick *tick, Body *body) {
     dents_end(body);
     if (!body->is_parked) {
         follow_leg(body, TICK, fall);
-        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the sign of a zero counts
-        body->is_parked = body->rank == RANK_GUIDED && !has_keyframes(own) &&
-                          !memcmp(&body->pose, &body->leg.pose, sizeof(Pose));
+        body->is_parked = body->rank == RANK_GUIDED && !has_keyframes(own) && has_stayed(body);
     }
     body->room -= (fabs(body->mean.linear.x) + fabs(body->mean.linear.z)) * TICK;
     body->twist = (Twist){without_faded(body->next.linear), without_faded(body->next.angular)};
