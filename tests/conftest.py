@@ -7,6 +7,8 @@ os.environ["LSAN_OPTIONS"] = f"suppressions={ROOT}/tests/leaks.supp:print_suppre
 os.environ["UBSAN_OPTIONS"] = "exitcode=99"
 # Naming Mesa's leaks, only to pass over them, takes a quarter of a run. For names, set ASAN_OPTIONS=symbolize=1.
 os.environ["ASAN_OPTIONS"] = "exitcode=99:symbolize=0:quarantine_size_mb=32:" + os.environ.get("ASAN_OPTIONS", "")
-# These frames are so small that optimising a shader takes longer than running it. The pixels are the same.
-if os.environ.get("SANITIZE"):
-    os.environ["GALLIVM_PERF"] = "nopt"
+
+
+def pytest_runtest_setup(item):
+    """Most frames are so small that optimising a shader takes longer than running it. The pixels are the same."""
+    os.environ["GALLIVM_PERF"] = "" if item.get_closest_marker("full_size") else "nopt"

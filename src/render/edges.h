@@ -17,7 +17,7 @@ typedef struct {
     GROWING(StripCorner) corners;
 } Edges;
 
-// For pictures of sRGB codes, or else for layers of linear light.
+// For pictures of sRGB codes, or else for the layers of layers.h.
 bool edges_create(Edges *edges, bool for_layers, Error *error);
 void edges_destroy(Edges *edges);
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from harness import run
 from PIL import Image
+from render.optics import BARE_ROOM
 from viewing import EYE, IPD, Pinhole, check, render, render_levels, to_codes, to_light
 
 PHOTO = np.random.default_rng(3).integers(0, 256, (72, 192, 3), np.uint8)
@@ -53,7 +54,7 @@ def test_a_video_keeps_its_time_its_colours_and_its_way_up(tmp_path, video):
     subprocess.run(["ffmpeg", "-v", "error", "-i", video, "-c", "copy", "-metadata:s:v", "rotate=90", turned], check=True)
     player = subprocess.run(["ffmpeg", "-v", "error", "-i", turned, "-frames", "1", "-f", "rawvideo", "-pix_fmt", "rgb24", "-"], capture_output=True, check=True)
     levels = {"over": {}, "added": {"ar": {"blending": "additive"}}, "turned": {"ar": {"backdrop": str(turned)}}}
-    clips = render_levels(tmp_path, levels, duration=0.7, camera=SKY, ar={"backdrop": str(video), "loop": True}, output={"size": [128, 64]})
+    clips = render_levels(tmp_path, levels, duration=0.7, camera=SKY, room=BARE_ROOM, ar={"backdrop": str(video), "loop": True}, output={"size": [128, 64]})
     for name in ["over", "added"]:
         assert np.abs(clips[name][:, 60, [10, 100]] - (30 + 35 * np.array([0, 1, 3, 4, 0, 1, 3]))[:, None, None]).max() <= 2
         assert np.abs(clips[name][:, 5] - [200, 40, 60]).max() <= 3
@@ -88,6 +89,6 @@ def test_bad_backdrops_stop_everything(tmp_path, video):
 def test_a_changed_backdrop_is_not_up_to_date(tmp_path):
     Image.fromarray(PHOTO).save(tmp_path / "room.png")
     assert check(tmp_path, ar={"backdrop": "room.png"}, room={"backdrop": "#102030"})["unused"] == ["room.backdrop"]
-    out = render(tmp_path, ar={"backdrop": "room.png"}, camera=SKY)
+    out = render(tmp_path, ar={"backdrop": "room.png"}, camera=SKY, room=BARE_ROOM)
     Image.fromarray(PHOTO[::-1]).save(tmp_path / "room.png")
     assert "ar.backdrop names has changed" in run("render", tmp_path / "scene.json", "-o", out, status=2).stderr

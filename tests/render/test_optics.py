@@ -12,6 +12,7 @@ from viewing import check
 
 STILL = {"dynamics": {"grid": [32, 32]}}  # enough for a level surface
 DARK_TILES = {"color": "#101010", "grout": "#101010", "variation": 0}  # next to no light bounces twice
+CARD = {"color": "#ffffff", "index": 1}  # an index of 1 mirrors nothing
 UP = np.array([0.0, 1, 0])
 OBLIQUE = {"position": [0, 0.42, 0.42]}
 FROM_ABOVE = {"position": [0, 4, 0], "fov": np.degrees(2 * np.arctan(0.2 / 4))}
@@ -24,9 +25,9 @@ def clear(cues={}, **keys):
     return {"preset": "clear", "tiles": WHITE_TILES, "roughness": 0, "cues": {**NO_CUES, **cues}, **keys}
 
 
-def save_map(folder, pixels):
-    Image.fromarray(np.asarray(pixels, "u1")).save(folder / "map.png")
-    return "map.png"
+def save_map(folder, pixels, name="map.png"):
+    Image.fromarray(np.asarray(pixels, "u1")).save(folder / name)
+    return name
 
 
 def test_fresnel_reflectance_at_every_angle(tmp_path):
@@ -113,9 +114,10 @@ def test_caustics_match_a_photon_count_and_keep_their_energy(tmp_path):
     inner = (slice(12, -12), slice(12, -12), 1)
     drawn = light["focus-yes"][inner] / light["focus-no"][inner]
 
-    x, z = np.meshgrid(*[(np.arange(1024) + 0.5) / 2560 - 0.2] * 2)
+    x, z = np.meshgrid(*[(np.arange(1024, dtype="f4") + 0.5) / 2560 - 0.2] * 2)
     height = surface(x, z)
     slope_z, slope_x = np.gradient(height, 1 / 2560)
+    sun = sun.astype("f4")
     tilted = np.stack([-slope_x, np.ones_like(x), -slope_z], axis=-1)
     landing = reach_height(np.stack([x, height, z], axis=-1), refract(-sun, unit(tilted)), -0.08)
     power = (tilted @ sun) * (1 - fresnel(unit(tilted) @ sun)) / (sun[1] * (1 - fresnel(sun[1])))
@@ -148,6 +150,7 @@ def test_a_wall_gets_the_light_that_the_floor_misses(tmp_path):
 
 def test_each_cue_changes_the_picture(tmp_path):
     scene = json.loads((ROOT / "scenes/water_optics.json").read_text())
+    del scene["objects"]  # which falls only later
     clips = render(tmp_path, {**scene, "duration": 0.1, "dynamics": {"grid": [64, 64]}})
     whole = clips.pop("cues-all").astype(int)
     assert len(clips) == 6
@@ -162,7 +165,7 @@ def test_the_detail_moves_over_still_water(tmp_path):
 
 
 def test_lamp_types_and_temperature(tmp_path):
-    card = {"texture": {"color": "#ffffff", "index": 1}, "camera": FROM_ABOVE, "output": {"size": [100, 100]}}
+    card = {"texture": CARD, "camera": FROM_ABOVE, "output": {"size": [100, 100]}}
     lamps = {
         "spot": {"type": "spot", "cone": 40},
         "area": {"type": "area", "size": [0.1, 0.06]},
@@ -200,14 +203,17 @@ def test_a_mirror_shows_the_environment_the_right_way_round(tmp_path):
         assert clips[f"ahead-{name}"][0, 120, 160] == pytest.approx(color, abs=1)
 
 
-@pytest.mark.parametrize("rows", [9, 32])
-def test_an_environment_lights_level_ground_by_its_cosine(tmp_path, rows):
-    sky = np.zeros((rows, 2 * rows))
-    bright = rows // 3
-    sky[:bright] = sky[rows // 2 :] = 255
-    scene = {"texture": {"color": "#ffffff", "index": 1}, "lighting": {"ambient": 1, "environment": save_map(tmp_path, sky)}}
-    above = np.sin(np.pi * bright / rows) ** 2 + np.cos(np.pi * (rows // 2) / rows) ** 2
-    assert render_light(tmp_path, STILL | scene)[120, 160] == pytest.approx(above, rel=0.015)
+def test_an_environment_lights_level_ground_by_its_cosine(tmp_path):
+    maps, expected = {}, {}
+    for rows in (9, 32):
+        sky = np.zeros((rows, 2 * rows))
+        bright = rows // 3
+        sky[:bright] = sky[rows // 2 :] = 255
+        maps[f"{rows}"] = {"lighting": {"environment": save_map(tmp_path, sky, f"{rows}.png")}}
+        expected[f"rows-{rows}"] = np.sin(np.pi * bright / rows) ** 2 + np.cos(np.pi * (rows // 2) / rows) ** 2
+    light = render_light(tmp_path, STILL | {"texture": CARD, "lighting": {"ambient": 1}, "factors": {"rows": maps}})
+    for name, above in expected.items():
+        assert light[name][120, 160] == pytest.approx(above, rel=0.015)
 
 
 def test_a_bright_window_lights_each_wall_by_its_cosine(tmp_path):
@@ -216,7 +222,7 @@ def test_a_bright_window_lights_each_wall_by_its_cosine(tmp_path):
     sky[12:16, 30:34] = 255
     camera = {"position": [0, 0.05, 0.8], "look_at": [0, -0.035, 0.212], "fov": 5}
     lighting = {"ambient": 10, "environment": save_map(tmp_path, sky)}
-    scene = {"camera": camera, "lighting": lighting, "factors": {"lighting.environment_turn": [0, 180]}}
+    scene = {"texture": CARD, "camera": camera, "lighting": lighting, "factors": {"lighting.environment_turn": [0, 180]}}
     away, facing = (light[120, 160, 1] for _, light in sorted(render_light(tmp_path, STILL | scene).items()))
     polar, bearing = np.meshgrid((np.arange(12, 16) + 0.5) * np.pi / 32, (np.arange(-2, 2) + 0.5) * np.pi / 32)
     window = (np.sin(polar) ** 2 * np.cos(bearing)).sum() * np.pi / 32**2
@@ -227,7 +233,7 @@ def test_a_dwa_file_of_floats_keeps_its_light(tmp_path):
     """Both files are (4, 0.5, 0.125) all over, as written by OpenImageIO."""
     images = ROOT / "tests/render/images"
     lighting = {"ambient": 0.2, "environment": str(images / "dwa_float_rgb.exr")}
-    light = render_light(tmp_path, STILL | {"texture": {"color": "#ffffff", "index": 1}, "lighting": lighting})
+    light = render_light(tmp_path, STILL | {"texture": CARD, "lighting": lighting})
     assert light[120, 160] == pytest.approx([0.8, 0.1, 0.025], rel=0.025)
     assert "32-bit alpha" in check(tmp_path, 2, lighting={"environment": str(images / "dwa_float_rgba.exr")})
 

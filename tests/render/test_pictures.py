@@ -113,12 +113,14 @@ def test_a_shadow_has_the_umbra_and_penumbra_of_its_lamp(tmp_path):
 
 
 def test_lighting_that_affects_the_room_leaves_the_pool_alone(tmp_path):
-    scene = {"room": {}, "dynamics": {"grid": [64, 64]}, "objects": BALL, "camera": FROM_ABOVE, "factors": {"lighting": ["ambient", "local"]}}
+    scene = {"room": {}, "dynamics": {"grid": [64, 64]}, "objects": BALL, "texture": "fake_caustics", "camera": FROM_ABOVE}
+    factors = {"lighting": ["ambient", "local"], "lighting.affects": ["room", "everything"]}
+    clips = render(tmp_path, {**scene, "factors": factors}, frames=4)
     eye = Eye(FROM_ABOVE)
     pool = np.abs(reach_height(eye.position, eye.rays(), 0.012)).max(axis=-1) < 0.209
     changed = {}
     for affects in ("room", "everything"):
-        a, b = render(tmp_path, {**scene, "lighting": {"affects": affects}}, frames=4).values()
+        a, b = (clip for name, clip in clips.items() if name.endswith(affects))
         changed[affects] = (a != b).any(axis=(0, 3))
     assert not changed["room"][pool].any() and changed["room"][~pool].mean() > 0.5
     assert changed["everything"][pool].mean() > 0.9

@@ -28,7 +28,8 @@ def assert_same_but_for_edges(drawn, expected):
 def stays_within(inside, heights):
     """The pixels whose rays are inside at every one of the heights."""
     eye = Eye(CAMERA)
-    points = [reach_height(eye.position, eye.rays(), height) for height in heights]
+    rays = eye.rays()
+    points = (reach_height(eye.position, rays, height) for height in heights)
     return np.all([inside(point[..., 0], point[..., 1], point[..., 2]) for point in points], axis=0)
 
 

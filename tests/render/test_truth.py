@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 from harness import read_png_frames, run
+from render.optics import BARE_ROOM
 from scipy.fft import dctn
 from viewing import EYE, FALLING, Pinhole, render, unit
 
@@ -111,7 +112,7 @@ def test_disparity_and_flow(out, name):
 
 
 def test_arrays_live_and_die_with_their_clip(tmp_path):
-    out = render(tmp_path, objects=FALLING, ground_truth={"depth": True, "masks": True})
+    out = render(tmp_path, objects=FALLING, room=BARE_ROOM, ground_truth={"depth": True, "masks": True})
     again = lambda *options, status=0: run("render", tmp_path / "scene.json", "-o", out, "--json", *options, status=status)
     depth, sidecar = out / "scene.truth/left_depth.npy", out / "scene.json"
     original = depth.read_bytes()
