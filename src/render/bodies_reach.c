@@ -52,7 +52,7 @@ int bodies_reach(const Bodies *bodies, BodyReach reaches[MAX_BODIES]) {
     Shown shown[MAX_BODIES];
     int count = list_shown(bodies, shown);
     for (int i = 0; i < count; i++) {
-        Box shade = box_grown(shown[i].occluded, setup->moves ? INFINITY : 0);
+        Box shade = shown[i].occluded;
         for (int lamp = 0; shown[i].is_emerged && lamp < setup->pool_lights.lamp_count; lamp++)
             shade = box_union(shade, shadow_bounds(shown[i].own, setup_lamp(setup, lamp),
                                                    bodies->lowest_visible));
@@ -61,25 +61,24 @@ int bodies_reach(const Bodies *bodies, BodyReach reaches[MAX_BODIES]) {
     return count;
 }
 
+// Holds all that a shadow can fall on, wherever the pool has moved to.
+static Box stage_box(const Setup *setup) {
+    const LayoutBlock *layout = &setup->layout;
+    return box_union(layout_pool_box(layout),
+                     box_moved(layout_table_box(layout), layout->room_to_pool));
+}
+
 // `reach` goes down to the lowest visible point inside the pool, and `far_reach` to the table.
 static void add_shade(const Bodies *bodies, const ViewBlock *view, Box reach, Box far_reach,
                       Damage *shaded) {
-    const LayoutBlock *layout = &bodies->setup->layout;
-    vec2s pool = layout->pool_half, sheet = layout->sheet_half;
+    vec2s pool = bodies->setup->layout.pool_half;
     if (bodies->setup->is_open) return;
-    // Shadows then fall where the lamps' first places do not tell.
-    if (bodies->setup->moves) {
-        damage_add(shaded, projection_rect(view));
-        return;
-    }
     bool on_liquid = bodies->setup->wet && !bodies->setup->is_shaped &&
                      fmaxf(-reach.min.x, reach.max.x) < pool.x &&
                      fmaxf(-reach.min.z, reach.max.z) < pool.y;
     if (on_liquid) return;
-    float top =
-        fmaxf(fmaxf(layout->rim_top, layout->ground_top), 2 * layout->brick_top - layout->floor_y);
-    Box stage = {{{-sheet.x, layout->floor_y, -sheet.y}}, {{sheet.x, top, sheet.y}}};
-    damage_add(shaded, projection_bounds(view, box_intersection(far_reach, stage)));
+    damage_add(shaded,
+               projection_bounds(view, box_intersection(far_reach, stage_box(bodies->setup))));
 }
 
 // Solids darken only the pool's inside, of which liquid may leave just the walls in view.
@@ -87,7 +86,7 @@ static void add_occlusion(const Bodies *bodies, const ViewBlock *view, const Sho
                           Damage *shaded) {
     const Setup *setup = bodies->setup;
     Box near = body->occluded;
-    if (!body->is_solid || !setup->wet || setup->is_shaped || setup->moves) {
+    if (!body->is_solid || !setup->wet || setup->is_shaped) {
         add_shade(bodies, view, near, near, shaded);
         return;
     }
@@ -110,7 +109,7 @@ void bodies_shade(const Bodies *bodies, const ViewBlock *view, Damage *shaded) {
         for (int index = 0; index < setup_lamp_count(setup); index++) {
             const LampBlock *lamp = setup_lamp(setup, index);
             add_shade(bodies, view, shadow_bounds(shown[i].own, lamp, bodies->lowest_visible),
-                      shadow_bounds(shown[i].own, lamp, setup->layout.floor_y), shaded);
+                      shadow_bounds(shown[i].own, lamp, stage_box(setup).min.y), shaded);
         }
     }
 }
@@ -132,7 +131,7 @@ static Footprint footprint_of(const Setup *setup, const ViewBlock *view, Shown b
         body.shadows >> SHADOW_ROOM & 1 ? projection_bounds(view, body.occluded) : print.own;
     for (int lamp = 0; body.shadows >> SHADOW_LAMPS & 1 && lamp < setup_lamp_count(setup); lamp++) {
         Box shadow =
-            shadow_bounds(with_margin(body.own), setup_lamp(setup, lamp), setup->layout.floor_y);
+            shadow_bounds(with_margin(body.own), setup_lamp(setup, lamp), stage_box(setup).min.y);
         shadow = box_intersection(shadow, box_around(GLMS_VEC3_ZERO, 1e4f));
         print.shadows = rect_union(print.shadows, projection_bounds(view, shadow));
     }
@@ -159,9 +158,9 @@ void bodies_footprints(const Bodies *bodies, const ViewBlock *view, Footprint *f
 
 Crowd bodies_crowd(const Bodies *bodies) {
     const Setup *setup = bodies->setup;
-    return (Crowd){.is_large = !setup->for_truth && !setup->moves &&
-                               (setup->body_count - setup->solid_count > FEW_SPHERES ||
-                                setup->solid_count > FEW_SOLIDS),
+    return (Crowd){.is_large =
+                       !setup->for_truth && (setup->body_count - setup->solid_count > FEW_SPHERES ||
+                                             setup->solid_count > FEW_SOLIDS),
                    .count = bodies->block.count + __builtin_popcountll(bodies->block.solids),
                    .block = &bodies->block,
                    .buffer = bodies->buffer,

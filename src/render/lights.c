@@ -68,6 +68,7 @@ Lights lights_create(const Lighting *lighting, const Image *environment) {
     if (environment)
         lights.environment =
             environment_create(environment, lighting->environment_turn, lights.block.irradiance);
+    lights.at_rest = lights.block;
     buffer_fill(&lights.buffer, &lights.block, sizeof lights.block);
     return lights;
 }
@@ -85,14 +86,15 @@ Lights lights_create_overhead(const Lighting *lighting, const Pool *pool) {
 }
 
 void lights_move(Lights *lights, mat4s move) {
-    LightsBlock block = lights->block;
-    for (LampBlock *lamp = block.lamps; lamp < block.lamps + lights->lamp_count; lamp++) {
+    LightsBlock *block = &lights->block;
+    *block = lights->at_rest;
+    for (LampBlock *lamp = block->lamps; lamp < block->lamps + lights->lamp_count; lamp++) {
         lamp->position = glms_mat4_mulv3(move, lamp->position, 1);
         lamp->facing = glms_mat4_mulv3(move, lamp->facing, 0);
         lamp->across = glms_mat4_mulv3(move, lamp->across, 0);
         lamp->upward = glms_mat4_mulv3(move, lamp->upward, 0);
     }
-    buffer_fill(&lights->buffer, &block, sizeof block);
+    buffer_fill(&lights->buffer, block, sizeof *block);
 }
 
 void lights_bind(const Lights *lights) {

@@ -5,7 +5,7 @@
 #include "render/uniforms.h"
 
 typedef struct {
-    LightsBlock block;
+    LightsBlock block, at_rest; // in the pool's frame, and in the room's
     int lamp_count;
     unsigned spots, areas; // a bit for each lamp
     bool has_sky;
@@ -18,7 +18,7 @@ Lights lights_create(const Lighting *lighting, const Image *environment);
 // The light that the pool keeps when the scene's lighting affects the room alone.
 Lights lights_create_overhead(const Lighting *lighting, const Pool *pool);
 
-// Shaders then find the lamps moved from where `block` has them.
+// From the room's frame to the pool's.
 void lights_move(Lights *lights, mat4s move);
 
 void lights_bind(const Lights *lights);

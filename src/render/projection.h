@@ -55,6 +55,12 @@ static inline Box box_intersection(Box a, Box b) {
     return (Box){glms_vec3_maxv(a.min, b.min), glms_vec3_minv(a.max, b.max)};
 }
 
+static inline Box box_moved(Box box, mat4s move) {
+    vec3s moved[2];
+    glms_aabb_transform((vec3s[]){box.min, box.max}, move, moved);
+    return (Box){moved[0], moved[1]};
+}
+
 static inline bool box_is_empty(Box box) {
     return box.min.x > box.max.x || box.min.y > box.max.y || box.min.z > box.max.z;
 }

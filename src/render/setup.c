@@ -26,6 +26,18 @@ static LayoutBlock lay_out(const Look *look, const Pool *pool) {
     };
 }
 
+Box layout_pool_box(const LayoutBlock *layout) {
+    vec2s half = layout->outer_half;
+    return (Box){{{-half.x, layout->floor_y, -half.y}},
+                 {{half.x, fmaxf(layout->rim_top, layout->ground_top), half.y}}};
+}
+
+Box layout_table_box(const LayoutBlock *layout) {
+    vec2s half = layout->sheet_half;
+    float pegs = 2 * layout->brick_top - layout->floor_y;
+    return (Box){{{-half.x, 1.002f * layout->floor_y, -half.y}}, {{half.x, pegs, half.y}}};
+}
+
 Setup setup_create(const Look *look, const Image *environment, const Snapshot *first) {
     bool has_free = first->particles.capacity > 0;
     Setup setup = {

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "render/ground.h"
 #include "render/lights.h"
+#include "render/projection.h"
 #include "render/walls.h"
 
 typedef struct {
@@ -37,6 +38,10 @@ void setup_follow(Setup *setup, const Snapshot *snapshot);
 
 // An eye's view of the room, in the pool's frame.
 ViewBlock setup_view(const Setup *setup, ViewBlock view);
+
+// In the pool's frame: its walls and its bed. In the room's: the sheet and the brick.
+Box layout_pool_box(const LayoutBlock *layout);
+Box layout_table_box(const LayoutBlock *layout);
 
 // The pool's lamps, and the room's if it has its own.
 int setup_lamp_count(const Setup *setup);

@@ -117,10 +117,8 @@ static float stretch_through_surface(vec3s above, vec3s place, float index) {
 
 // The rows are the pool's lamps, any of the room's own, and the pool's from under the surface.
 static Caster caster_in_row(const Solids *solids, const Solid *solid, int row, float level) {
-    const Setup *setup = solids->setup;
-    vec3s position = setup_lamp(setup, row % solids->lamp_count)->position;
     Caster caster = {&solid->model, solid->placement,
-                     glms_mat4_mulv3(setup->layout.room_to_pool, position, 1), level,
+                     setup_lamp(solids->setup, row % solids->lamp_count)->position, level,
                      row >= solids->lamp_count};
     if (caster.is_sunken)
         caster.lamp.y *= stretch_through_surface(caster.lamp, glms_vec3(solid->placement.col[3]),

@@ -14,7 +14,7 @@
 enum { PEG_SIDES = 14 };
 
 // Each has a shader with no more in it than it needs. Those in front come first.
-enum { PART_POOL, PART_BED, PART_INSIDE, PART_BRICK, PART_SHEET, PART_COUNT };
+enum { PART_POOL, PART_BED, PART_INSIDE, PART_HIDDEN_FLOOR, PART_BRICK, PART_SHEET, PART_COUNT };
 
 typedef struct {
     Mesh mesh;
@@ -76,17 +76,30 @@ static Mesh build_brick(const Setup *setup) {
     return mesh_finish(&builder);
 }
 
+// Nothing shows through the sheet's hole unless the pool moves or has another shape.
+static bool sheet_has_hole(const Setup *setup) {
+    return !setup->moves && setup->pool.outline.shape == OUTLINE_RECTANGLE;
+}
+
+static Mesh build_hidden_floor(const Setup *setup, const Look *look) {
+    MeshBuilder builder = {.transform = GLMS_MAT4_IDENTITY_INIT};
+    if (setup->wet && !setup->ground && !setup->for_truth && look->room.sheet &&
+        !sheet_has_hole(setup))
+        mesh_add_level(&builder, contour_of_pool(&setup->pool, -1), setup->layout.floor_y);
+    builder.edges.count = 0;
+    return mesh_finish(&builder);
+}
+
 static Mesh build_sheet(const Setup *setup, const Look *look) {
     const LayoutBlock *layout = &setup->layout;
     MeshBuilder builder = {.transform = GLMS_MAT4_IDENTITY_INIT};
     if (!look->room.sheet || setup->is_open) return mesh_finish(&builder);
     Contour sheet = contour_rectangle(layout->sheet_half),
             hole = contour_rectangle(layout->outer_half);
-    // Nothing shows through the sheet's hole unless the pool moves or has another shape.
-    if (setup->moves || setup->pool.outline.shape != OUTLINE_RECTANGLE)
-        mesh_add_level(&builder, sheet, 1.002f * layout->floor_y);
-    else
+    if (sheet_has_hole(setup))
         mesh_add_frame(&builder, &hole, &sheet, layout->floor_y);
+    else
+        mesh_add_level(&builder, sheet, 1.002f * layout->floor_y);
     return mesh_finish(&builder);
 }
 
@@ -108,8 +121,8 @@ void stage_forget_shared(void) {
 }
 
 static GLuint compile(const Setup *setup, const Part *part, int index, Error *error) {
-    static const int labels[PART_COUNT] = {LABEL_POOL, LABEL_POOL, LABEL_POOL, LABEL_BRICK,
-                                           LABEL_SHEET};
+    static const int labels[PART_COUNT] = {LABEL_POOL, LABEL_POOL,  LABEL_POOL,
+                                           LABEL_POOL, LABEL_BRICK, LABEL_SHEET};
     bool is_tiled = index == PART_INSIDE && setup->see_through && !setup->wet && !setup->ground &&
                     !setup->for_truth;
     char *maps = caustics_defines(&setup->layout);
@@ -120,7 +133,9 @@ static GLuint compile(const Setup *setup, const Part *part, int index, Error *er
         index == PART_INSIDE || index == PART_BED, index == PART_BED, is_tiled,
         is_tiled ? maps : "");
     free(maps);
-    GLuint program = setup_program(setup, part->lights, "stage_vertex", "stage", defines, error);
+    GLuint program =
+        setup_program(setup, part->lights, "stage_vertex",
+                      index == PART_HIDDEN_FLOOR ? "stage_hidden" : "stage", defines, error);
     free(defines);
     return program;
 }
@@ -150,6 +165,8 @@ Stage *stage_create(const Setup *setup, const Look *look, Error *error) {
         (Part){.mesh = build_pool(setup, look), .lights = &setup->pool_lights};
     stage->parts[PART_INSIDE] =
         (Part){.mesh = build_inside(setup, look), .lights = &setup->pool_lights};
+    stage->parts[PART_HIDDEN_FLOOR] =
+        (Part){.mesh = build_hidden_floor(setup, look), .lights = &setup->pool_lights};
     stage->parts[PART_BRICK] = (Part){.mesh = build_brick(setup), .lights = &setup->room_lights};
     stage->parts[PART_SHEET] =
         (Part){.mesh = build_sheet(setup, look), .lights = &setup->room_lights};
@@ -206,15 +223,10 @@ static ViewBlock view_for(const Stage *stage, int part, const ViewBlock *view) {
 Rect stage_bounds(const Stage *stage, const ViewBlock *view) {
     const LayoutBlock *layout = &stage->setup->layout;
     if (stage->setup->is_open) return projection_rect(view);
-    vec2s pool = layout->outer_half, sheet = layout->sheet_half;
-    float floor = layout->floor_y, pegs = 2 * layout->brick_top - floor;
-    Box walls = {{{-pool.x, floor, -pool.y}},
-                 {{pool.x, fmaxf(layout->rim_top, layout->ground_top), pool.y}}};
-    Rect bounds = projection_bounds(view, walls);
+    Rect bounds = projection_bounds(view, layout_pool_box(layout));
     if (!stage->parts[PART_SHEET].program && !stage->parts[PART_BRICK].program) return bounds;
-    Box table = {{{-sheet.x, 1.002f * floor, -sheet.y}}, {{sheet.x, pegs, sheet.y}}};
     ViewBlock room = view_for(stage, PART_SHEET, view);
-    return rect_union(bounds, projection_bounds(&room, table));
+    return rect_union(bounds, projection_bounds(&room, layout_table_box(layout)));
 }
 
 void stage_bind(const Stage *stage) {

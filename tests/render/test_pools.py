@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from render.optics import NO_CUES, WHITE_TILES, Eye, linear, reach_height, render
+from render.optics import NO_CUES, WHITE_TILES, Eye, linear, reach_height, render, unit
 
 CAMERA = {"position": [0.1, 0.5, 0.42]}
 # Pure blue under even light, so that a pixel's red tells how much of it is not liquid.
@@ -144,3 +144,25 @@ def test_the_paddle_moves_by_its_stroke(tmp_path):
     clip = render(tmp_path, scene, frames=6)["scene"]
     shores = [np.nonzero(~is_liquid(frame)[120])[0].max() for frame in clip[[3, 5]]]
     assert (shores[1] - shores[0]) * 2 / Eye(scene["camera"]).focal == pytest.approx(0.02, rel=0.05)
+
+
+def test_a_shadow_among_many_follows_the_lamp_as_the_pool_moves(tmp_path):
+    """Only the tiles that a ball can shade are drawn with it, so a wrong reach would cut its shadow."""
+    ball, lamp, shift = np.array([0.16, 0.1, 0]), np.array([-0.1, 0.4, 0]), np.array([-0.1, 0, 0])
+    specks = {f"speck{i}": {"radius": 0.001, "position": [i / 100, -0.07, 0], "path": {}} for i in range(4)}
+    scene = {
+        "pool": {"shake": {"distance": [0.1, 0], "frequency": 0.25}},
+        "dynamics": {"grid": [32, 32]},
+        "room": {"brick": False},
+        "objects": {"ball": {"radius": 0.03, "position": ball.tolist(), "path": {}}, **specks},
+        "lighting": {"ambient": 0, "lamps": {"a": {"position": lamp.tolist(), "radius": 0.001, "brightness": 30}}},
+        "camera": {"position": [0.2, 3, 0], "look_at": [0.2, 0, 0], "fov": 6},
+        "output": {"fps": 1},
+    }
+    light = render(tmp_path, scene, frames=4)["scene"][3].max(axis=-1)
+    eye = Eye(scene["camera"])
+    sheet = reach_height(eye.position, eye.rays(), -0.08)
+    miss = np.linalg.norm(np.cross(unit(lamp - sheet), ball + shift - sheet), axis=-1)
+    clear_of_pool = sheet[..., 0] > 0.17
+    shaded, lit = (light[clear_of_pool & where] for where in (miss < 0.027, (miss > 0.033) & (miss < 0.04)))
+    assert len(shaded) > 1000 and shaded.max() == 0 and lit.min() > 20

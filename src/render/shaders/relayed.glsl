@@ -42,6 +42,9 @@
 #relay float texels_a_metre
 #relay vec2 surface_size
 #relay vec2 texel_size
+#if MOVES
+#relay mat4x3 room_to_pool
+#endif
 #if LAMP_COUNT == 1
 #relay Lamp only_lamp
 #endif

@@ -92,7 +92,7 @@ Illumination illumination_of_face(vec3 normal) {
 }
 
 void main() {
-    vec3 normal = SHEET == 1 ? from_room(vec4(0, 1, 0, 0)).xyz : normalize(facing);
+    vec3 normal = SHEET == 1 ? from_room(vec4(0, 1, 0, 0)) : normalize(facing);
 #if BED
     if (shore_distance(point.xz) < pool_half.x - outer_half.x) discard;
     vec2 slope = ground_at(point.xz).xy;

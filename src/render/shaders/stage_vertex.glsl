@@ -9,8 +9,8 @@ flat out vec3 color;
 
 void main() {
     bool in_room = SHEET == 1 || GLOSSY == 1;
-    point = (in_room ? from_room(position) : position).xyz;
-    facing = (in_room ? from_room(normal) : normal).xyz;
+    point = in_room ? from_room(position) : position.xyz;
+    facing = in_room ? from_room(normal) : normal.xyz;
     color = vertex_color.rgb;
     gl_Position = to_clip * vec4(point, 1);
     relay_uniforms();

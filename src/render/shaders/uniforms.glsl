@@ -30,21 +30,8 @@ layout(std140, binding = 1) uniform LayoutBlock {
     float brick_top, ground_top;
     vec3 ground_tint;
     float ground_steepest;
-    mat4 room_to_pool;
+    mat4x3 room_to_pool;
 };
-
-// A point or a direction of the room, which the sheet and the brick stand in.
-vec4 from_room(vec4 place) {
-    return MOVES != 0 ? room_to_pool * place : place;
-}
-
-vec3 room_direction(vec3 direction) {
-    return MOVES != 0 ? direction * mat3(room_to_pool) : direction;
-}
-
-vec3 room_point(vec3 point) {
-    return MOVES != 0 ? room_direction(point - room_to_pool[3].xyz) : point;
-}
 
 #ifdef LAMP_COUNT
 struct Lamp {
@@ -121,6 +108,19 @@ Sphere relayed_spheres[1] = Sphere[](only_sphere);
 #define spheres relayed_spheres
 #endif
 #endif
+
+// A point or a direction of the room, which the sheet and the brick stand in.
+vec3 from_room(vec4 place) {
+    return MOVES != 0 ? room_to_pool * place : place.xyz;
+}
+
+vec3 room_direction(vec3 direction) {
+    return MOVES != 0 ? direction * mat3(room_to_pool) : direction;
+}
+
+vec3 room_point(vec3 point) {
+    return MOVES != 0 ? room_direction(point - room_to_pool[3]) : point;
+}
 
 vec3 ray_through(vec2 pixel) {
     return ray_corner + pixel.x * ray_right + pixel.y * ray_down;
