@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "render/pebble.h"
 
 #include <cglm/struct.h>
 #include <pthread.h>
@@ -15,74 +16,39 @@ static float next_random(uint64_t *state) {
     return (float)(hash_bytes(0, state, sizeof *state) >> 40) / (1 << 24);
 }
 
-enum { SHEET_SIDE = 1024, PEBBLE_COUNT = 3600, GRAIN_SIDE = 64 };
+enum { SHEET_SIDE = 1024, PEBBLE_COUNT = 3600 };
 
 static uint8_t sheet_pixels[SHEET_SIDE][SHEET_SIDE][4];
 static const Picture sheet = {SHEET_SIDE, SHEET_SIDE, &sheet_pixels[0][0][0]};
-
-typedef struct {
-    vec2s center, axis;
-    float length, width, egg, speckle;
-    vec3s color; // sRGB codes
-} Pebble;
 
 static Pebble random_pebble(uint64_t *state, float size) {
     static const vec3s stones[] = {{{150, 146, 140}}, {{196, 188, 174}}, {{104, 106, 112}},
                                    {{176, 146, 112}}, {{216, 210, 200}}, {{146, 106, 84}},
                                    {{126, 132, 134}}, {{190, 164, 132}}};
     Pebble pebble;
-    pebble.center.x = next_random(state) * SHEET_SIDE;
-    pebble.center.y = next_random(state) * SHEET_SIDE;
+    pebble.center[0] = next_random(state) * SHEET_SIDE;
+    pebble.center[1] = next_random(state) * SHEET_SIDE;
     float turn = next_random(state) * 2 * GLM_PIf;
-    pebble.axis = (vec2s){{cosf(turn), sinf(turn)}};
+    pebble.axis[0] = cosf(turn), pebble.axis[1] = sinf(turn);
     pebble.length = size * (0.6f + 0.7f * next_random(state));
     pebble.width = pebble.length * (0.55f + 0.35f * next_random(state));
     pebble.egg = 0.25f * next_random(state);
     pebble.speckle = 0.06f + 0.3f * powf(next_random(state), 3);
-    pebble.color = stones[(int)(next_random(state) * COUNT_OF(stones))];
-    pebble.color = glms_vec3_scale(pebble.color, 0.85f + 0.25f * next_random(state));
+    vec3s stone = stones[(int)(next_random(state) * COUNT_OF(stones))];
+    glm_vec3_scale(stone.raw, 0.85f + 0.25f * next_random(state), pebble.color);
     return pebble;
-}
-
-// A shaded dome over a soft shadow on what lies beneath.
-static void paint_pebble(const Pebble *pebble, const float *grain) {
-    const float shadow_reach = 1.3f;
-    int reach = (int)(pebble->length * shadow_reach) + 1;
-    int cx = (int)pebble->center.x, cy = (int)pebble->center.y;
-    for (int y = MAX(cy - reach, 0); y <= MIN(cy + reach, SHEET_SIDE - 1); y++) {
-        for (int x = MAX(cx - reach, 0); x <= MIN(cx + reach, SHEET_SIDE - 1); x++) {
-            vec2s offset = {{(float)x - pebble->center.x, (float)y - pebble->center.y}};
-            float along = glms_vec2_dot(offset, pebble->axis) / pebble->length;
-            float across =
-                glms_vec2_cross(offset, pebble->axis) / pebble->width * (1 + pebble->egg * along);
-            float squared = along * along + across * across;
-            if (squared >= shadow_reach * shadow_reach) continue;
-
-            float radius = sqrtf(squared),
-                  cover = glm_clamp_zo((1 - radius) * pebble->width + 0.5f);
-            float fade = glm_clamp_zo((shadow_reach - radius) / (shadow_reach - 1));
-            float kept = (1 - 0.55f * fade * fade) * (1 - cover);
-            float light = 0.6f + 0.38f * sqrtf(glm_max(1 - squared, 0)) -
-                          0.1f * (offset.x + offset.y) / pebble->length;
-            light *=
-                cover * (1 + pebble->speckle *
-                                 grain[(y + cx) % GRAIN_SIDE * GRAIN_SIDE + (x + cy) % GRAIN_SIDE]);
-            uint8_t *pixel = sheet_pixels[y][x];
-            for (int c = 0; c < 3; c++)
-                pixel[c] = (uint8_t)glm_min(
-                    (float)pixel[c] * kept + pebble->color.raw[c] * light + 0.5f, 255);
-        }
-    }
 }
 
 static void paint_pebbles(void) {
     uint64_t state = 0;
-    float grain[GRAIN_SIDE * GRAIN_SIDE];
-    for (int i = 0; i < COUNT_OF(grain); i++) grain[i] = next_random(&state) - 0.5f;
+    float grain[GRAIN_SIDE * GRAIN_STRIDE];
+    for (int i = 0; i < COUNT_OF(grain); i++)
+        grain[i] =
+            i % GRAIN_STRIDE < GRAIN_SIDE ? next_random(&state) - 0.5f : grain[i - GRAIN_SIDE];
     memset(sheet_pixels, 44, sizeof sheet_pixels);
     for (int i = 0; i < PEBBLE_COUNT; i++) {
         Pebble pebble = random_pebble(&state, glm_lerp(24, 13, (float)i / PEBBLE_COUNT));
-        paint_pebble(&pebble, grain);
+        WIDE_CALL(pebble_paint)(&pebble, grain, &sheet);
     }
 }
 
