@@ -14,14 +14,15 @@ void bodies_destroy(Bodies *bodies);
 // Those wholly below the height `waterline` are left for a clear liquid to show.
 void bodies_update(Bodies *bodies, const Snapshot *snapshot, float waterline);
 
-// `shade` holds a body and all that it darkens, down to the liquid.
 typedef struct {
-    Box own, shade;
+    Box own;
+    Box shade;       // holds all of the liquid that it darkens, and may be empty or endless
     bool is_emerged; // not wholly under the liquid
+    bool is_solid;   // a box or a mesh
 } BodyReach;
 
-// Of the bodies that can be seen. Returns how many.
-int bodies_reach(const Bodies *bodies, BodyReach reaches[MAX_BODIES]);
+// Of the bodies that can be seen, over a liquid that stands no higher than this. Returns how many.
+int bodies_reach(const Bodies *bodies, float highest, BodyReach reaches[MAX_BODIES]);
 
 // The first leaves its rectangles for the caller to fill. The second is for what the eye sees
 // directly. The third is for a lamp's rays through the corners of a level grid over the surface.

@@ -36,27 +36,36 @@ static int list_shown(const Bodies *bodies, Shown shown[MAX_BODIES]) {
     return count;
 }
 
-// Holds the penumbra of what is in the box, down to the height `floor`.
-static Box shadow_bounds(Box body, const LampBlock *lamp, float floor) {
-    Box light = box_around(lamp->position, lamp->radius);
+// Holds the penumbra of what is in the box, between two heights.
+static Box shadow_between(Box body, const LampBlock *lamp, float low, float high) {
+    Box light = box_around(lamp->position, lamp->radius),
+        shadow = box_around(GLMS_VEC3_ZERO, -INFINITY);
     if (light.min.y <= body.max.y) return box_around(GLMS_VEC3_ZERO, INFINITY);
-    // The longest that a ray from the lamp through the body can go on, as a share of its way there.
-    float beyond = fmaxf(body.max.y - floor, 0) / (light.min.y - body.max.y);
-    Box end = {glms_vec3_lerp(light.max, body.min, 1 + beyond),
-               glms_vec3_lerp(light.min, body.max, 1 + beyond)};
-    return box_union(body, end);
+    // The least and the most that a ray from the lamp goes on past the body, as shares of its way
+    // there.
+    const float beyond[] = {fmaxf(body.min.y - high, 0) / (light.max.y - body.min.y),
+                            fmaxf(body.max.y - low, 0) / (light.min.y - body.max.y)};
+    for (int i = 0; i < 2; i++)
+        shadow = box_union(shadow, (Box){glms_vec3_lerp(light.max, body.min, 1 + beyond[i]),
+                                         glms_vec3_lerp(light.min, body.max, 1 + beyond[i])});
+    return shadow;
 }
 
-int bodies_reach(const Bodies *bodies, BodyReach reaches[MAX_BODIES]) {
+static Box shadow_bounds(Box body, const LampBlock *lamp, float floor) {
+    return shadow_between(body, lamp, floor, body.max.y);
+}
+
+int bodies_reach(const Bodies *bodies, float highest, BodyReach reaches[MAX_BODIES]) {
     const Setup *setup = bodies->setup;
     Shown shown[MAX_BODIES];
     int count = list_shown(bodies, shown);
     for (int i = 0; i < count; i++) {
         Box shade = shown[i].occluded;
+        if (shade.min.y > highest) shade = box_around(GLMS_VEC3_ZERO, -INFINITY);
         for (int lamp = 0; shown[i].is_emerged && lamp < setup->pool_lights.lamp_count; lamp++)
-            shade = box_union(shade, shadow_bounds(shown[i].own, setup_lamp(setup, lamp),
-                                                   bodies->lowest_visible));
-        reaches[i] = (BodyReach){shown[i].own, shade, shown[i].is_emerged};
+            shade = box_union(shade, shadow_between(shown[i].own, setup_lamp(setup, lamp),
+                                                    bodies->lowest_visible, highest));
+        reaches[i] = (BodyReach){shown[i].own, shade, shown[i].is_emerged, shown[i].is_solid};
     }
     return count;
 }

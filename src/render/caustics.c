@@ -1,6 +1,7 @@
 #include "render/caustics.h"
 
 #include "base/memory.h"
+#include "render/caustics_rows.h"
 #include "render/program.h"
 #include "render/surface_rows.h"
 
@@ -9,17 +10,12 @@
 #include <sys/param.h>
 
 // In texels: the floor's longer side, the height of a wall, and the widest blur.
-enum { FLOOR_SIDE = 256, WALL_SIDE = 64, MAX_BLUR = 24 };
+enum { FLOOR_SIDE = CAUSTICS_LONGEST_ROW, WALL_SIDE = 64, MAX_BLUR = 24 };
 
 typedef struct {
     int radius;
     float weights[2 * MAX_BLUR + 1];
 } Blur;
-
-// As shaders/photon.glsl writes it.
-typedef struct {
-    float x, y, light, unused;
-} Photon;
 
 struct Caustics {
     int lamp_count;
@@ -77,7 +73,8 @@ Caustics *caustics_create(const Setup *setup, const Texture *texture, const char
     caustics->stride = side[0] + WIDE_MAX_LANES;
     caustics->maps = texture_create(GL_R32F, side[0], side[1] * lights->lamp_count, false);
     caustics->lattice = target_create_as(GL_RGBA32F, cells[0] + 1, cells[1] + 1);
-    caustics->photons = memory_alloc((cells[0] + 1) * (cells[1] + 1), sizeof(Photon));
+    caustics->photons =
+        memory_alloc((cells[0] + 1) * (cells[1] + 1) + 2 * WIDE_MAX_LANES, sizeof(Photon));
     caustics->counts = memory_alloc(caustics->stride * (side[1] + 2 * MAX_BLUR), sizeof(float));
     caustics->smoothed = memory_alloc(side[0] * side[1] + WIDE_MAX_LANES, sizeof(float));
     caustics->row = memory_alloc(caustics->stride + 2 * MAX_BLUR, sizeof(float));
@@ -107,25 +104,7 @@ static void trace(Caustics *caustics, int lamp, const Crowd *crowd) {
     gl.ReadPixels(0, 0, all.width, all.height, GL_RGBA, GL_FLOAT, caustics->photons);
 }
 
-static inline Photon quarter_way(Photon from, Photon to) {
-    return (Photon){from.x + (to.x - from.x) / 4, from.y + (to.y - from.y) / 4,
-                    from.light + (to.light - from.light) / 4, 0};
-}
-
-// Shared among the four nearest texels. The shader keeps photons inside the map.
-static inline void deposit(float *counts, ptrdiff_t stride, Photon photon) {
-    int x = (int)photon.x, y = (int)photon.y;
-    float right = photon.x - (float)x, low = photon.light * (photon.y - (float)y),
-          high = photon.light - low;
-    float *at = counts + y * stride + x;
-    at[0] += high - high * right;
-    at[1] += high * right;
-    at[stride] += low - low * right;
-    at[stride + 1] += low * right;
-}
-
-// Four photons for each cell of the lattice, between its corners' rays. Each sweep takes one of the
-// four, so that neighbours in time seldom wait for the same texel.
+// Four photons for each cell of the lattice, between its corners' rays.
 static void count(Caustics *caustics) {
     ptrdiff_t stride = caustics->stride, columns = caustics->lattice.width;
     float *counts =
@@ -133,11 +112,7 @@ static void count(Caustics *caustics) {
     for (int z = 0; z < 2 * caustics->cells[1]; z++) {
         const Photon *near = caustics->photons + (z + 1) / 2 * columns,
                      *far = near + (z % 2 ? -columns : columns);
-        Photon line[FLOOR_SIDE + 1];
-        for (int x = 0; x <= caustics->cells[0]; x++) line[x] = quarter_way(near[x], far[x]);
-        for (int half = 0; half < 2; half++)
-            for (int x = 0; x < caustics->cells[0]; x++)
-                deposit(counts, stride, quarter_way(line[x + half], line[x + 1 - half]));
+        WIDE_CALL(caustics_count_row)(near, far, caustics->cells[0], counts, (int)stride);
     }
 }
 

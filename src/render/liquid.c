@@ -10,6 +10,7 @@
 
 static const float MAX_PIXELS_PER_TEXEL = 5; // beyond it, reflections show the grid
 static const float TEXELS_PER_RIPPLE = 6;
+enum { FEW_SUNKEN = 4 };      // narrow blocks around more spheres would cover the pool
 enum { MAX_OPEN_SIDE = 512 }; // open water has two textures, with mipmaps
 
 // Wide blocks never show a body above the liquid. Trimming needs no light, and is the same program
@@ -24,10 +25,11 @@ static bool compile(Liquid *liquid, bool clear, Error *error) {
         bool is_bare = (pass == PASS_WIDE && liquid->wide_is_bare) || pass == PASS_BANK;
         if ((pass == PASS_WIDE && !clear) || is_bare || trims) setup.body_count = 0;
         const Lights *lights = trims ? &(Lights){0} : &setup.pool_lights;
-        char *defines =
-            memory_printf("%s%s#define BLOCK_WIDTH %d", trims ? "" : liquid->material.defines,
-                          is_bare ? "#define FAR_FROM_WALLS\n" : "",
-                          pass == PASS_WIDE ? WIDE_BLOCK : NARROW_BLOCK);
+        char *defines = memory_printf(
+            "%s%s%s#define BLOCK_WIDTH %d", trims ? "" : liquid->material.defines,
+            is_bare ? "#define FAR_FROM_WALLS\n" : "",
+            pass == PASS_WIDE && liquid->wide_lacks_spheres ? "#define FAR_FROM_SPHERES\n" : "",
+            pass == PASS_WIDE ? WIDE_BLOCK : NARROW_BLOCK);
         liquid->programs[pass] =
             setup_program(&setup, lights, "relay", shaders[pass], defines, error);
         free(defines);
@@ -55,6 +57,7 @@ Liquid *liquid_create(const Setup *setup, const RendererParams *params, Error *e
         .has_detail = texture->has_detail,
         .is_metal = texture->metal,
         .repeats_when_level = !texture_is_clear(texture) && !setup->moves,
+        .bending_index = texture->cues.refraction ? (float)texture->index : 1,
         .refinement = 1,
         .wide.width = WIDE_BLOCK,
         .narrow.width = NARROW_BLOCK,
@@ -69,6 +72,8 @@ Liquid *liquid_create(const Setup *setup, const RendererParams *params, Error *e
         liquid->coast = coast_create(field, &setup->pool,
                                      setup->wet && setup->ground ? setup->ground->heights : NULL);
     liquid->wide_is_bare = liquid->coast && texture_is_clear(texture);
+    liquid->wide_lacks_spheres = texture_is_clear(texture) && !setup->is_open &&
+                                 setup->body_count - setup->solid_count <= FEW_SUNKEN;
 
     bool has_caustics =
         texture_is_clear(texture) && setup->pool_lights.lamp_count > 0 && !setup->is_open;

@@ -44,6 +44,9 @@ Rect liquid_bounds(const Liquid *liquid, const ViewBlock *view);
 // Those of them whose rays may pass a wave, and so need a full search.
 Rect liquid_rough_bounds(const Liquid *liquid, const ViewBlock *view);
 
+// Some that drawing writes whatever they held.
+Rect liquid_hides(const Liquid *liquid, const ViewBlock *view);
+
 // Cuts these pixels of the stage down to the parts that the liquid may leave in view.
 Damage liquid_spares(const Liquid *liquid, const ViewBlock *view, const Damage *parts);
 

@@ -12,7 +12,7 @@
 
 // A bank is a shore that has no wall, and whose ground hides no liquid.
 enum { PASS_WIDE, PASS_NARROW, PASS_BANK, PASS_SHORE, PASS_ROUGH, PASS_COUNT };
-enum { PASS_KEPT = PASS_COUNT }; // no shader, but a copy from a still
+enum { PASS_KEEP = PASS_COUNT, PASS_RECALL }; // no shaders, but copies to and from a still
 enum { WIDE_BLOCK = 4, NARROW_BLOCK = 2 };
 
 struct Liquid {
@@ -21,7 +21,9 @@ struct Liquid {
     Detail detail;
     bool has_detail, is_metal;
     bool wide_is_bare;       // wide blocks show no wall and no body under the liquid
+    bool wide_lacks_spheres; // they show only the shade of sunken ones
     bool repeats_when_level; // wide blocks of a level surface look the same at any time
+    float bending_index;     // of refraction, or 1 without that cue
     int refinement;
     float footprint;  // of a pixel in the middle of the pool, in the closest view
     Surface *surface; // or else, in open water:
@@ -81,12 +83,16 @@ bool liquid_next_rough(const Liquid *liquid, vec3s eye, int *tile, Box *flat);
 void liquid_add_spared_tiles(const Liquid *liquid, const ViewBlock *view, Rect rect,
                              Damage *spared);
 
-// Each needs PASS_KEPT if it sees only a level surface, or else PASS_WIDE.
-Sorting liquid_sort_level_tiles(const Liquid *liquid, const ViewBlock *view);
+// A tile that sees only a level surface is recalled, if the still has it at that level, and is else
+// drawn and must be kept.
+Sorting liquid_sort_level_tiles(const Liquid *liquid, Still *still);
 
 // For a plain rectangle. `sharp` gets narrow blocks. False if the rim hides all of the liquid.
 bool liquid_draw_rectangle(Liquid *liquid, const ViewBlock *view, const Target *target,
                            Damage sharp);
+
+// Some pixels that it surely writes.
+Rect liquid_rectangle_within(const Liquid *liquid, const ViewBlock *view);
 
 // For any pool but a plain rectangle. `sharp` gets narrow blocks.
 void liquid_draw_tiles(Liquid *liquid, const ViewBlock *view, const Target *target,

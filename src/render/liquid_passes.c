@@ -71,35 +71,79 @@ void liquid_draw_pass(const Liquid *liquid, int pass, const Target *target, Rect
     }
 }
 
-// The pixels that may show a body's shadows and mirror image. A steep wave far from it could mirror
-// a speck of it too, but only in a metal is that bright enough to see.
-static Rect near_emerged(const Liquid *liquid, const ViewBlock *view, BodyReach body) {
-    Rect all = liquid_bounds(liquid, view);
-    if (liquid->is_metal || isinf(body.shade.max.y)) return all;
+// The pixels that may show a body's mirror image. A steep wave far from it could mirror a speck of
+// it too, but only in a metal is that bright enough to see.
+static Rect near_image(const Liquid *liquid, const ViewBlock *view, Box body) {
     const LiquidBlock *block = &liquid->block;
-    Box image = body.own;
-    image.min.y = 2 * block->lowest - body.own.max.y;
-    image.max.y = block->highest;
+    Box image = body;
+    image.min.y = 2 * block->lowest - body.max.y;
+    image.max.y = fminf(2 * block->highest - body.min.y, block->highest);
     vec3s way = glms_vec3_sub(glms_vec3_center(image.min, image.max), view->eye);
     float angle = atan2f(hypotf(way.x, way.z), -way.y);
     float turned = angle + fminf(2 * block->steepest, MOST_TURN) + 4 * block->roughness + 0.03f;
     turned = fminf(turned, MOST_SLANT);
-    if (turned < angle + 0.1f * MOST_TURN) return all;
-    float stray = (body.own.max.y - block->lowest) * (tanf(turned) - tanf(angle));
-    body.shade.min.y = block->lowest;
-    body.shade.max.y = block->highest;
-    return rect_union(projection_bounds(view, box_widened(image, (vec3s){{stray, 0, stray}})),
-                      projection_bounds(view, body.shade));
+    if (liquid->is_metal || turned < angle + 0.1f * MOST_TURN) return liquid_bounds(liquid, view);
+    float stray = (body.max.y - block->lowest) * (tanf(turned) - tanf(angle));
+    return projection_bounds(view, box_widened(image, (vec3s){{stray, 0, stray}}));
 }
 
-// Refraction lifts what is under the liquid, at most to the surface.
-static Rect near_sunken(const Liquid *liquid, const ViewBlock *view, Box shade) {
-    if (isinf(shade.max.y)) return liquid_bounds(liquid, view);
-    shade.min.y = fmaxf(shade.min.y, liquid->setup->layout.floor_y);
-    shade.max.y = liquid->block.highest;
-    if (box_is_empty(shade)) return (Rect){0};
-    float stray = refraction_stray(liquid, shade);
-    return projection_bounds(view, box_widened(shade, (vec3s){{stray, 0, stray}}));
+// Those that may show what the box holds, from the height `lowest` up to the surface. Refraction
+// lifts what is under the liquid, at most that far.
+static Rect near_box(const Liquid *liquid, const ViewBlock *view, Box box, float lowest) {
+    if (box_is_empty(box)) return (Rect){0};
+    if (isinf(box.max.y)) return liquid_bounds(liquid, view);
+    box.min.y = lowest;
+    box.max.y = liquid->block.highest;
+    if (box_is_empty(box)) return (Rect){0};
+    float stray = lowest < liquid->block.lowest ? refraction_stray(liquid, box) : 0;
+    return projection_bounds(view, box_widened(box, (vec3s){{stray, 0, stray}}));
+}
+
+// Those that may show a body through the surface. A level one lifts it by a share of its depth that
+// grows with the ray's slant.
+static Rect near_sunken(const Liquid *liquid, const ViewBlock *view, Box body) {
+    const LiquidBlock *block = &liquid->block;
+    float depth = block->highest - body.min.y, index = liquid->bending_index;
+    if (depth <= 0) return (Rect){0};
+    vec3s far =
+        glms_vec3_maxv(glms_vec3_sub(view->eye, body.min), glms_vec3_sub(body.max, view->eye));
+    far.y = view->eye.y - block->highest;
+    float cosine = glms_vec3_normalize(far).y, inner = sqrtf(index * index - 1 + cosine * cosine);
+    body.min.y = block->lowest + (body.min.y - block->lowest) / index;
+    body.max.y = block->highest - fmaxf(block->highest - body.max.y, 0) * cosine / inner;
+    Box entries =
+        box_union(box_behind(view->eye, body, body.min.y), box_behind(view->eye, body, body.max.y));
+    // How far a unit of slope moves a ray at this depth. Only waves within that reach count.
+    float sway = depth * (1 - cosine / inner) * index * index / (inner * inner), stray = depth;
+    for (int pass = 0; pass < 2; pass++) {
+        float squared = surface_extremes(liquid->surface, box_grown(entries, stray)).slope_squared;
+        stray = fminf(stray, sway * (sqrtf(squared) + 8 * block->roughness));
+    }
+    return projection_bounds(view, box_widened(body, (vec3s){{stray, 0, stray}}));
+}
+
+// Where a body changes the liquid's picture. Each may be empty.
+typedef struct {
+    Rect image, shade; // on the surface
+    Rect sunken, sunken_shade;
+} Marks;
+
+static Marks marks_of(const Liquid *liquid, const ViewBlock *view, BodyReach body) {
+    Marks marks = {0};
+    if (body.is_emerged) {
+        marks.image = near_image(liquid, view, body.own);
+        marks.shade = near_box(liquid, view, body.shade, liquid->block.lowest);
+    }
+    if (liquid->setup->see_through && !liquid->sea) {
+        float floor = liquid->setup->layout.floor_y;
+        marks.sunken = near_sunken(liquid, view, body.own);
+        marks.sunken_shade = near_box(liquid, view, body.shade, fmaxf(body.shade.min.y, floor));
+    }
+    return marks;
+}
+
+static void add_blocks(Damage *sharp, Rect rect, Rect all) {
+    if (!rect_is_empty(rect)) damage_add(sharp, rect_intersection(in_whole_blocks(rect), all));
 }
 
 // Where edges may be too sharp for wide blocks.
@@ -110,25 +154,31 @@ static Damage find_sharp(const Liquid *liquid, const ViewBlock *view, const Bodi
         WIDE_PIXELS_PER_CELL * view->pixel_angle * glms_vec3_norm(view->eye))
         damage_add(&sharp, all);
     BodyReach reaches[MAX_BODIES];
-    for (int i = bodies_reach(bodies, reaches); i--;) {
-        Rect near = reaches[i].is_emerged ? near_emerged(liquid, view, reaches[i]) : (Rect){0};
-        if (liquid->wide_is_bare)
-            near = rect_union(near, near_sunken(liquid, view, reaches[i].shade));
-        if (!rect_is_empty(near)) damage_add(&sharp, rect_intersection(in_whole_blocks(near), all));
+    for (int i = bodies_reach(bodies, liquid->block.highest, reaches); i--;) {
+        Marks marks = marks_of(liquid, view, reaches[i]);
+        add_blocks(&sharp, marks.image, all);
+        add_blocks(&sharp, marks.shade, all);
+        if (liquid->wide_is_bare) add_blocks(&sharp, marks.sunken_shade, all);
+        if (liquid->wide_lacks_spheres && !reaches[i].is_solid)
+            add_blocks(&sharp, marks.sunken, all);
     }
     return sharp;
 }
 
 static Crowd find_crowd(const Liquid *liquid, const ViewBlock *view, const Bodies *bodies) {
     Crowd crowd = bodies_crowd(bodies);
-    bool is_clear = liquid->setup->see_through;
-    crowd.is_large &= sees_from_above(liquid, view) && !(liquid->sea && is_clear);
+    crowd.is_large &= sees_from_above(liquid, view) && !(liquid->sea && liquid->setup->see_through);
     BodyReach reaches[MAX_BODIES];
-    for (int i = crowd.is_large ? bodies_reach(bodies, reaches) : 0; i--;)
-        crowd.rects[i] =
-            rect_union(reaches[i].is_emerged ? near_emerged(liquid, view, reaches[i]) : (Rect){0},
-                       is_clear ? near_sunken(liquid, view, reaches[i].shade) : (Rect){0});
+    for (int i = crowd.is_large ? bodies_reach(bodies, liquid->block.highest, reaches) : 0; i--;) {
+        Marks marks = marks_of(liquid, view, reaches[i]);
+        crowd.rects[i] = rect_union(rect_union(marks.image, marks.shade), marks.sunken_shade);
+    }
     return crowd;
+}
+
+Rect liquid_hides(const Liquid *liquid, const ViewBlock *view) {
+    bool is_plain = !liquid->setup->is_shaped && sees_from_above(liquid, view);
+    return is_plain ? liquid_rectangle_within(liquid, view) : (Rect){0};
 }
 
 Damage liquid_spares(const Liquid *liquid, const ViewBlock *view, const Damage *parts) {
@@ -141,13 +191,15 @@ Damage liquid_spares(const Liquid *liquid, const ViewBlock *view, const Damage *
 
 void liquid_draw(Liquid *liquid, const ViewBlock *view, const Target *stage, const Target *target,
                  const Bodies *bodies) {
-    Damage sharp = find_sharp(liquid, view, bodies);
     liquid->crowd = find_crowd(liquid, view, bodies);
     gl.BindTextureUnit(UNIT_STAGE, stage->texture);
-    bool is_high = sees_from_above(liquid, view);
-    if (is_high && liquid->setup->is_shaped) {
-        liquid_draw_tiles(liquid, view, target, &sharp);
-    } else if (!is_high || !liquid_draw_rectangle(liquid, view, target, sharp)) {
-        liquid_draw_pass(liquid, PASS_ROUGH, target, liquid_bounds(liquid, view));
+    if (sees_from_above(liquid, view)) {
+        Damage sharp = find_sharp(liquid, view, bodies);
+        if (liquid->setup->is_shaped) {
+            liquid_draw_tiles(liquid, view, target, &sharp);
+            return;
+        }
+        if (liquid_draw_rectangle(liquid, view, target, sharp)) return;
     }
+    liquid_draw_pass(liquid, PASS_ROUGH, target, liquid_bounds(liquid, view));
 }

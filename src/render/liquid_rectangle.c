@@ -86,33 +86,52 @@ static Rect row_within(const ViewBlock *view, Box flat, Rect row) {
     return (Rect){first, row.y, (int)lroundf(to) - first, 1};
 }
 
+Rect liquid_rectangle_within(const Liquid *liquid, const ViewBlock *view) {
+    Regions regions;
+    if (!find_regions(liquid, view, &regions)) return (Rect){0};
+    Rect all = liquid_bounds(liquid, view), first = {0}, last = {0};
+    for (int y = all.y; y < all.y + all.height; y += 8) {
+        Rect row = row_within(view, regions.open, (Rect){all.x, y, all.width, 1});
+        if (rect_is_empty(row)) continue;
+        if (rect_is_empty(first)) first = row;
+        last = row;
+    }
+    first.height = last.y + 1 - first.y;
+    return rect_intersection(first, (Rect){last.x, first.y, last.width, first.height});
+}
+
 static void put_blocks(const Blocks *blocks, const ViewBlock *view, const Target *target, Box flat,
                        Rect part) {
     for (int y = part.y; y < part.y + part.height; y++)
         blocks_put(blocks, target, row_within(view, flat, (Rect){part.x, y, part.width, 1}));
 }
 
-// Where the surface is level, a picture that was kept stands in for the shader.
+static void copy_runs(const Sorting *tiles, int pass, Picture *to, const Picture *from) {
+    Rect run;
+    for (int tile = 0; sorting_next_run(tiles, pass, &tile, &run);)
+        picture_copy(to, run.x, run.y, from, run);
+}
+
+// Where the surface has stayed level, what was kept of it stands in for the shader.
 static void collect_wide_blocks(Liquid *liquid, const ViewBlock *view, const Target *target,
                                 Box flat, Rect all) {
     Blocks *blocks = &liquid->wide;
-    const Picture *still = stills_find(&liquid->stills, view);
-    if (!still) {
-        draw_blocks(liquid, blocks, view, target, flat, all);
-        blocks_collect(blocks, all);
-        if (liquid->repeats_when_level && surface_is_level(liquid->surface, flat))
-            stills_keep(&liquid->stills, view, &blocks->collected, all);
-        return;
-    }
-    Sorting tiles = liquid_sort_level_tiles(liquid, view);
+    Still *still = liquid->repeats_when_level ? stills_get(&liquid->stills, view) : NULL;
+    Sorting tiles = still ? liquid_sort_level_tiles(liquid, still) : (Sorting){0};
     Rect drawn = {0}, run;
-    for (int tile = 0; sorting_next_run(&tiles, PASS_WIDE, &tile, &run);) {
-        draw_blocks(liquid, blocks, view, target, flat, run);
-        drawn = rect_union(drawn, run);
+    if (sorting_next_run(&tiles, PASS_RECALL, &(int){0}, &run)) {
+        for (int tile = 0; sorting_next_run(&tiles, PASS_WIDE, &tile, &run);) {
+            draw_blocks(liquid, blocks, view, target, flat, run);
+            drawn = rect_union(drawn, run);
+        }
+    } else {
+        draw_blocks(liquid, blocks, view, target, flat, drawn = all);
     }
     blocks_collect(blocks, drawn);
-    for (int tile = 0; sorting_next_run(&tiles, PASS_KEPT, &tile, &run);)
-        picture_copy(&blocks->collected, run.x, run.y, still, run);
+    if (still) {
+        copy_runs(&tiles, PASS_KEEP, &still->picture, &blocks->collected);
+        copy_runs(&tiles, PASS_RECALL, &blocks->collected, &still->picture);
+    }
     free(tiles.passes);
 }
 

@@ -113,13 +113,23 @@ static Sorting sort_tiles(const Liquid *liquid, const ViewBlock *view, const Dam
     return tiles;
 }
 
-Sorting liquid_sort_level_tiles(const Liquid *liquid, const ViewBlock *view) {
-    Sorting tiles = sorting_create(liquid_bounds(liquid, view), TILE, 1 << PASS_WIDE);
+Sorting liquid_sort_level_tiles(const Liquid *liquid, Still *still) {
+    const ViewBlock *view = &still->view;
+    const LiquidBlock *block = &liquid->block;
+    Sorting tiles = sorting_create(projection_rect(view), STILL_TILE, 0);
+    Rect all = liquid_bounds(liquid, view);
     for (int i = 0; i < sorting_count(&tiles); i++) {
         vec3s rays[4];
-        if (!rays_around(view, sorting_rect(&tiles, i), rays) &&
-            surface_is_level(liquid->surface, enclosed(view->eye, rays, 0, 0)))
-            tiles.passes[i] = 1 << PASS_KEPT;
+        Rect tile = sorting_rect(&tiles, i);
+        if (rect_is_empty(rect_intersection(tile, all))) continue;
+        tiles.passes[i] = 1 << PASS_WIDE;
+        if (rays_around(view, tile, rays)) continue;
+        int32_t level = surface_level(liquid->surface,
+                                      enclosed(view->eye, rays, block->lowest, block->highest));
+        if (level == SURFACE_UNEVEN) continue;
+        tiles.passes[i] =
+            level == still->levels[i] ? 1 << PASS_RECALL : 1 << PASS_WIDE | 1 << PASS_KEEP;
+        still->levels[i] = level;
     }
     return tiles;
 }

@@ -186,8 +186,18 @@ static void draw_stage(Renderer *renderer, View *view, Rect stale) {
     view->started = true;
 }
 
-static void copy_damage(const Target *from, const Target *to, const Damage *damage) {
-    for (int i = 0; i < damage->count; i++) target_copy(from, to, damage->rects[i]);
+static void copy_damage(const Target *from, const Target *to, const Damage *damage, Rect skipped) {
+    for (int i = 0; i < damage->count; i++) {
+        Rect all = damage->rects[i], hole = rect_intersection(all, skipped);
+        if (rect_is_empty(hole)) hole = (Rect){all.x, all.y, 0, 0};
+        int right = hole.x + hole.width, below = hole.y + hole.height;
+        const Rect around[] = {{all.x, all.y, all.width, hole.y - all.y},
+                               {all.x, hole.y, hole.x - all.x, hole.height},
+                               {right, hole.y, all.x + all.width - right, hole.height},
+                               {all.x, below, all.width, all.y + all.height - below}};
+        for (int side = 0; side < COUNT_OF(around); side++)
+            if (!rect_is_empty(around[side])) target_copy(from, to, around[side]);
+    }
 }
 
 static void draw_shaded_stage(Renderer *renderer, const View *view, const Target *target,
@@ -198,7 +208,7 @@ static void draw_shaded_stage(Renderer *renderer, const View *view, const Target
 }
 
 static void draw_shadows(Renderer *renderer, View *view) {
-    copy_damage(&view->stage, &view->shaded, &view->shadows);
+    copy_damage(&view->stage, &view->shaded, &view->shadows, (Rect){0});
     view->shadows.count = 0;
     bodies_shade(renderer->bodies, &view->block, &view->shadows);
     if (renderer->liquid)
@@ -214,7 +224,8 @@ static void draw_instant(Renderer *renderer, View *view) {
     bodies_bind(renderer->bodies, true);
     draw_shadows(renderer, view);
     for (int i = 0; i < view->shadows.count; i++) damage_add(&view->drawn, view->shadows.rects[i]);
-    copy_damage(&view->shaded, &view->frame, &view->drawn);
+    copy_damage(&view->shaded, &view->frame, &view->drawn,
+                renderer->liquid ? liquid_hides(renderer->liquid, &view->block) : (Rect){0});
     view->drawn = view->shadows;
 
     lights_bind(&renderer->setup.pool_lights);

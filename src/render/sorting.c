@@ -30,13 +30,11 @@ void sorting_replace(const Sorting *tiles, Rect rect, int replaced, int pass) {
 }
 
 bool sorting_next_run(const Sorting *tiles, int pass, int *tile, Rect *run) {
-    int count = sorting_count(tiles), columns = tiles->columns, first = *tile;
+    int count = sorting_count(tiles), first = *tile;
     while (first < count && !(tiles->passes[first] >> pass & 1)) first++;
     if (first == count) return false;
     int end = first + 1;
-    while (end < count && tiles->passes[end] >> pass & 1 && (end % columns || first % columns == 0))
-        end++;
-    if (end - first > columns) end -= end % columns;
+    while (end % tiles->columns && tiles->passes[end] >> pass & 1) end++;
     *run = rect_union(sorting_rect(tiles, first), sorting_rect(tiles, end - 1));
     *tile = end;
     return true;

@@ -23,6 +23,5 @@ Rect sorting_rect(const Sorting *tiles, int tile);
 // In the tiles that these pixels touch, `pass` takes the place of any of the bits `replaced`.
 void sorting_replace(const Sorting *tiles, Rect rect, int replaced, int pass);
 
-// The next tiles in a row, from `*tile` on, that need the pass; or all the whole rows that do.
-// False if none is left.
+// The next tiles in a row, from `*tile` on, that need the pass. False if none is left.
 bool sorting_next_run(const Sorting *tiles, int pass, int *tile, Rect *run);

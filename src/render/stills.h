@@ -1,22 +1,23 @@
-// Pictures of a level surface, one for each eye, as long as the eye stays where it is.
+// What each eye last saw of the parts of a surface that were level, kept while the eye stays put.
 #pragma once
 
-#include "base/picture.h"
 #include "render/projection.h"
 
-enum { STILLS_KEPT = 2 };
+enum { STILL_TILE = 32, STILLS_KEPT = 2 };
+
+typedef struct {
+    ViewBlock view;
+    Picture picture;
+    int32_t *levels; // for each tile of the view, as surface_level gave it
+} Still;
 
 // Start from zero.
 typedef struct {
-    ViewBlock views[STILLS_KEPT];
-    Picture pictures[STILLS_KEPT];
+    Still items[STILLS_KEPT];
     int oldest;
 } Stills;
 
 void stills_destroy(Stills *stills);
 
-// Copies a part of the picture. The rest of the copy may hold anything.
-void stills_keep(Stills *stills, const ViewBlock *view, const Picture *picture, Rect part);
-
-// NULL if there is none from this very view.
-const Picture *stills_find(const Stills *stills, const ViewBlock *view);
+// For a new view, every tile is uneven.
+Still *stills_get(Stills *stills, const ViewBlock *view);

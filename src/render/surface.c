@@ -27,6 +27,7 @@ struct Surface {
     Grid levels[MAX_LEVELS]; // each twice as fine as the one before
     int columns, bands;
     Extremes *tiles, all; // extremes, of squares of the finest level
+    int32_t *tile_levels;
     float *texels, *rows[3];
     Ripples *ripples;
     int32_t *packed[2], *quads; // the slopes of even and odd rows, each after a spare
@@ -87,6 +88,7 @@ static Surface *create(const HeightField *field, int refinement, const Detail *d
     surface->columns = howmany(grid->width, SURFACE_TILE);
     surface->bands = howmany(grid->height, SURFACE_TILE);
     surface->tiles = memory_alloc(surface->columns * surface->bands, sizeof(Extremes));
+    surface->tile_levels = memory_alloc(surface->columns * surface->bands, sizeof(int32_t));
     surface->texels = memory_alloc(grid->width * SURFACE_TILE + WIDE_MAX_LANES, 4 * sizeof(float));
     surface->plane_words =
         memory_alloc(grid->width * SURFACE_TILE + WIDE_MAX_LANES, sizeof(int32_t));
@@ -119,6 +121,7 @@ void surface_destroy(Surface *surface) {
     for (int i = 0; i < surface->level_count; i++) free(surface->levels[i].memory);
     for (int i = 0; i < 3; i++) free(surface->rows[i]);
     free(surface->tiles);
+    free(surface->tile_levels);
     free(surface->texels);
     for (int i = 0; i < 2; i++) free(surface->packed[i]);
     free(surface->quads);
@@ -165,6 +168,17 @@ static void join_rows(const int32_t *before, const int32_t *own, int count, int3
     }
 }
 
+// Of a square in the band just written.
+static int32_t level_of(const Surface *surface, int column, int rows, Extremes tile) {
+    if (sqrtf(tile.slope_squared) * SLOPE_UNITS > 0.4f) return SURFACE_UNEVEN;
+    int width = finest(surface)->width, left = column * SURFACE_TILE;
+    int32_t level = surface->plane_words[left], differences = 0;
+    for (int z = 0; z < rows; z++)
+        for (int x = left; x < MIN(left + SURFACE_TILE, width); x++)
+            differences |= surface->plane_words[z * width + x] ^ level;
+    return differences ? SURFACE_UNEVEN : level;
+}
+
 static void update_band(Surface *surface, int band) {
     const Grid *grid = finest(surface);
     const float spacing[2] = {2 * surface->half.x / (float)grid->width,
@@ -201,6 +215,8 @@ static void update_band(Surface *surface, int band) {
             tile = tile_union(tile, (Extremes){extremes.lowest[x], extremes.highest[x],
                                                extremes.slope_squared[x]});
         surface->tiles[band * surface->columns + column] = tile;
+        surface->tile_levels[band * surface->columns + column] =
+            level_of(surface, column, rows, tile);
         surface->all = tile_union(surface->all, tile);
     }
 }
@@ -245,25 +261,35 @@ static int tile_at(float place, float half, int texels) {
            SURFACE_TILE;
 }
 
-Extremes surface_extremes(const Surface *surface, Box box) {
+static Rect tiles_under(const Surface *surface, Box box) {
     const Grid *grid = finest(surface);
     vec2s half = surface->half;
     int left = tile_at(box.min.x, half.x, grid->width),
-        right = tile_at(box.max.x, half.x, grid->width),
-        last = tile_at(box.max.z, half.y, grid->height);
+        top = tile_at(box.min.z, half.y, grid->height);
+    return (Rect){left, top, tile_at(box.max.x, half.x, grid->width) + 1 - left,
+                  tile_at(box.max.z, half.y, grid->height) + 1 - top};
+}
+
+Extremes surface_extremes(const Surface *surface, Box box) {
+    Rect under = tiles_under(surface, box);
     Extremes all = {0};
-    for (int band = tile_at(box.min.z, half.y, grid->height); band <= last; band++)
-        for (int column = left; column <= right; column++)
+    for (int band = under.y; band < under.y + under.height; band++)
+        for (int column = under.x; column < under.x + under.width; column++)
             all = tile_union(all, surface->tiles[band * surface->columns + column]);
     return all;
 }
 
-bool surface_is_level(const Surface *surface, Box box) {
+int32_t surface_level(const Surface *surface, Box box) {
     const Grid *grid = finest(surface);
     float texel =
         2 * MAX(surface->half.x / (float)grid->width, surface->half.y / (float)grid->height);
-    Extremes near = surface_extremes(surface, box_grown(box, texel));
-    return near.lowest == 0 && near.highest == 0 && near.slope_squared == 0;
+    Rect under = tiles_under(surface, box_grown(box, texel));
+    int32_t level = surface->tile_levels[under.y * surface->columns + under.x];
+    for (int band = under.y; band < under.y + under.height; band++)
+        for (int column = under.x; column < under.x + under.width; column++)
+            if (surface->tile_levels[band * surface->columns + column] != level)
+                return SURFACE_UNEVEN;
+    return level;
 }
 
 // With half a texel more all round, which interpolation reaches.

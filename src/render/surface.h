@@ -41,8 +41,9 @@ typedef struct {
 // Of the squares that the box touches, seen from above.
 Extremes surface_extremes(const Surface *surface, Box box);
 
-// Whether every look-up within the box, seen from above, finds a height and a slope of 0.
-bool surface_is_level(const Surface *surface, Box box);
+// The one word that its planes have within the box, seen from above, if its slopes there are all 0.
+enum { SURFACE_UNEVEN = -1 };
+int32_t surface_level(const Surface *surface, Box box);
 
 // Whether a ray is too flat to find the surface in a step or two, among waves this steep.
 bool surface_is_rough_for(vec3s ray, float slope_squared);

@@ -2,6 +2,8 @@
 
 #include "math/wide.h"
 
+#include <sys/param.h>
+
 // Fourth order: a second-order difference flattens the short ripples that make the glints.
 static Wide slope_at(const float *at, ptrdiff_t step, float per_step) {
     Wide near = wide_load(at + step) - wide_load(at - step);
@@ -26,6 +28,8 @@ void WIDE(surface_texel_row)(const float *heights, ptrdiff_t stride, int count,
                              const float spacing[2], float *restrict texels,
                              int32_t *restrict packed, int32_t *restrict planes,
                              const ColumnExtremes *extremes) {
+    // Adding it rounds a height to about a hundredth of a texel, which hides a level's slow drift.
+    float coarse = MIN(spacing[0], spacing[1]) * 0x1p16f;
     float per_x = 1 / spacing[0], per_z = 1 / spacing[1];
     for (int x = 0; x < count; x += WIDE_LANES) {
         Wide height = wide_load(heights + x);
@@ -38,7 +42,7 @@ void WIDE(surface_texel_row)(const float *heights, ptrdiff_t stride, int count,
                    wide_max(wide_load(extremes->slope_squared + x), squared));
         WideInt both =
             (in_units(slope_x, SLOPE_UNITS) & 0xffff) + in_units(slope_z, SLOPE_UNITS) * 0x10000;
-        WideInt plane = plane_of(height, slope_x, slope_z);
+        WideInt plane = plane_of(height + coarse - coarse, slope_x, slope_z);
         memcpy(planes + x, &plane, sizeof plane);
         memcpy(packed + x, &both, sizeof both);
         for (int lane = 0; lane < WIDE_LANES; lane++) {

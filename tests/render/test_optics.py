@@ -64,6 +64,21 @@ def test_a_sunken_ball_is_where_snell_puts_it(tmp_path):
         assert np.abs(centroid(light[f"v-{name}"][..., 0] > 0.5) - centroid(miss < radius)).max() < 0.5
 
 
+def test_waves_scatter_a_sunken_ball_alike_among_few_bodies_and_many(tmp_path):
+    """Among few, only the part of the picture that may show the ball looks for it."""
+    waiting = {f"later{i}": {"drop": {"first": 9}} for i in range(4)}
+    scene = {
+        "dynamics": {"grid": [96, 96]},
+        "objects": {"ball": {"color": "#ff0000", "drop": {"height": 0.2, "first": 0, "at": [0, 0]}}},
+        "texture": clear(tiles={"color": "#000000", "grout": "#000000"}),
+        "camera": {"position": [0.1, 0.3, 0.45], "fov": 40},
+        "factors": {"company": {"few": {}, "many": {"objects": waiting}}},
+    }
+    few, many = (clip[..., 0].astype(int) for _, clip in sorted(render(tmp_path, scene, frames=9).items()))
+    assert ((many[4:] > 60).sum(axis=(1, 2)) > 100).all()
+    assert ((many > 60) & (few < 10)).sum() < 5
+
+
 def test_tiles_are_where_snell_puts_them(tmp_path):
     camera = {**OBLIQUE, "fov": 20}
     tiles = {"size": 0.05, "color": "#000000", "grout": "#ffffff"}

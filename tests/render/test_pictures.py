@@ -126,12 +126,12 @@ def test_lighting_that_affects_the_room_leaves_the_pool_alone(tmp_path):
     assert changed["everything"][pool].mean() > 0.9
 
 
-@pytest.mark.parametrize("texture", ["fake_caustics", "clear"])
-def test_a_frame_does_not_depend_on_those_before_it(tmp_path, texture):
-    """A ball by the wall shades the stage, so that every kind of redrawing takes part."""
+@pytest.mark.parametrize("texture, solver", [("fake_caustics", "wave_particles"), ("clear", "iwave")])
+def test_a_frame_does_not_depend_on_those_before_it(tmp_path, texture, solver):
+    """A ball by the wall shades the stage, and wave particles leave a part level, so that every kind of redrawing takes part."""
     scene = {
         "room": {},
-        "dynamics": {"grid": [48, 48], "steps_per_second": 120},
+        "dynamics": {"solver": solver, "grid": [64, 64], "steps_per_second": 120},
         "objects": {"ball": {"drop": {"height": 0.15, "first": 0, "at": [0.18, 0]}}},
         "texture": texture,
         "lighting": "local",

@@ -134,7 +134,7 @@ Depths depths_at(vec3 point, vec3 through, Illumination lit, vec2 across, vec2 d
     float frosting = 3. * roughness * (1. - 1. / refractive_index) * path;
     vec2 footprint = sqrt(across * across + down * down + frosting * frosting + 1e-14);
     depths.tile_blur = footprint * tiles_a_metre;
-#if BODIES
+#if BODIES && !defined(FAR_FROM_SPHERES)
     find_body(depths, point, through, lit);
     depths.body_blur = .55 * (footprint.x + footprint.y);
 #endif
@@ -162,7 +162,7 @@ vec3 depths_light(Depths depths, vec3 point, vec3 through, float basin_path, vec
     solid.rgb += solid.a * haze_along(depths.solid.path) * (scattered - depths.still_haze);
     light = solid.rgb + (1. - solid.a) * light;
 #endif
-#if BODIES
+#if BODIES && !defined(FAR_FROM_SPHERES)
     Sphere body = depths.body;
     vec2 near = approach(body, point, through);
     float path = near.y - half_chord(body, near.x), coverage = saturate((body.radius - near.x) / depths.body_blur + .5);
