@@ -13,7 +13,7 @@
 
 // As in shaders/ware.glsl.
 typedef enum { PASS_SHADE, PASS_BEHIND, PASS_BEFORE, PASSES } WarePass;
-enum { UNIT_COVER = 23, UNIT_UNCOVERED, WARE_ROWS = 8, RING_SPOTS = 12 };
+enum { WARE_ROWS = 8, RING_SPOTS = 12 };
 
 static const float OCCLUSION_REACH = 0.7f; // in radii of a ware
 static const float SHADE_ON_LIQUID = 0.7f; // the share of it that a full pool shows

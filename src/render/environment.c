@@ -11,7 +11,7 @@ static vec3s pixel_of(const Image *image, int x, int y) {
     x = (x % image->width + image->width) % image->width;
     const float *rgb =
         image->rgb + 3 * ((size_t)MIN(MAX(y, 0), image->height - 1) * image->width + x);
-    return (vec3s){{rgb[0], rgb[1], rgb[2]}};
+    return vec3_of(rgb);
 }
 
 static vec3s look_up(const Image *image, vec3s direction, float turn) {

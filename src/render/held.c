@@ -3,6 +3,7 @@
 // cut alike and turned inside out, and the spokes are cut away where it passes through them.
 #include "render/held.h"
 
+#include "render/clipper.h"
 #include "render/hull_mesh.h"
 #include "render/model.h"
 #include "render/projection.h"
@@ -14,25 +15,10 @@ enum { HULL_RINGS = 7, SPREADINGS = 4, PUDDLE_SPOKES = 48, MOST_SPOKE_POINTS = 4
 static const float MENISCUS = 0.0022f, MENISCUS_SLOPE = 0.6f; // water's, in metres
 static const float CELLS_A_RING = 1.3f;
 
-typedef GROWING(int) Ints;
-
-typedef struct {
-    int ends[2], vertex;
-} Cut;
-
 typedef struct {
     int first;
     vec3s tip;
 } Spoke;
-
-// Cuts a mesh off where a function of its vertices turns positive.
-typedef struct {
-    const LiquidMesh *from;
-    GROWING(float) values;
-    Ints kept; // for each vertex, its index in the result, or -1
-    GROWING(Cut) cuts;
-    Ints border; // pairs of the result's vertices, in the way that a lid's triangles would run
-} Clipper;
 
 struct Held {
     Hollow hollows[MAX_CONTAINERS];
@@ -74,15 +60,11 @@ void held_destroy(Held *held) {
     }
     liquid_mesh_destroy(&held->placed);
     for (int i = 0; i < 2; i++) liquid_mesh_destroy(&held->lids[i]);
-    void *arrays[] = {held->clipper.values.items,
-                      held->clipper.kept.items,
-                      held->clipper.cuts.items,
-                      held->clipper.border.items,
-                      held->spokes.items,
-                      held->heights,
-                      held->ages,
-                      held};
-    for (int i = 0; i < COUNT_OF(arrays); i++) free(arrays[i]);
+    clipper_destroy(&held->clipper);
+    free(held->spokes.items);
+    free(held->heights);
+    free(held->ages);
+    free(held);
 }
 
 static void spread_once(Held *held, uint8_t age) {
@@ -135,55 +117,6 @@ static vec3s surface_at(const Held *held, vec3s place) {
     return found;
 }
 
-static int kept_vertex(Clipper *clipper, int vertex, LiquidMesh *to) {
-    int *kept = &clipper->kept.items[vertex];
-    const LiquidVertex *own = &clipper->from->vertices.items[vertex];
-    return *kept >= 0 ? *kept : (*kept = liquid_mesh_vertex(to, own->position, own->normal));
-}
-
-// Neighbouring triangles are listed near each other, so the search seldom goes far back.
-static int cut_vertex(Clipper *clipper, int in, int out, LiquidMesh *to) {
-    for (int i = clipper->cuts.count - 1; i >= 0; i--)
-        if (clipper->cuts.items[i].ends[0] == in && clipper->cuts.items[i].ends[1] == out)
-            return clipper->cuts.items[i].vertex;
-    const LiquidVertex *a = &clipper->from->vertices.items[in],
-                       *b = &clipper->from->vertices.items[out];
-    float share =
-        clipper->values.items[in] / (clipper->values.items[in] - clipper->values.items[out]);
-    int vertex =
-        liquid_mesh_vertex(to, glms_vec3_lerp(a->position, b->position, share),
-                           glms_vec3_normalize(glms_vec3_lerp(a->normal, b->normal, share)));
-    *GROW(clipper->cuts) = (Cut){{in, out}, vertex};
-    return vertex;
-}
-
-static float *clip_begin(Clipper *clipper, const LiquidMesh *from) {
-    clipper->from = from;
-    clipper->cuts.count = clipper->border.count = 0;
-    GROW_TO(clipper->kept, from->vertices.count + 1);
-    GROW_TO(clipper->values, from->vertices.count + 1);
-    memset(clipper->kept.items, -1, clipper->kept.count * sizeof(int));
-    return clipper->values.items;
-}
-
-static void clip(Clipper *clipper, LiquidMesh *to) {
-    const float *values = clipper->values.items;
-    for (int i = 0; i < clipper->from->triangles.count; i++) {
-        const int *corners = clipper->from->triangles.items[i].corners;
-        int face[4], count = 0, border[2] = {-1, -1};
-        for (int j = 0; j < 3; j++) {
-            int here = corners[j], next = corners[(j + 1) % 3];
-            bool is_in = values[here] < 0;
-            if (is_in) face[count++] = kept_vertex(clipper, here, to);
-            if (is_in != (values[next] < 0))
-                face[count++] = border[is_in] =
-                    cut_vertex(clipper, is_in ? here : next, is_in ? next : here, to);
-        }
-        for (int j = 2; j < count; j++) liquid_mesh_triangle(to, face[0], face[j - 1], face[j]);
-        for (int j = 0; border[0] >= 0 && j < 2; j++) *GROW(clipper->border) = border[j];
-    }
-}
-
 // Adds what lies under the surface in hand, with `lift` to spare.
 static void add_hull(Held *held, const LiquidMesh *hull, const ContainerPose *pose, bool is_hole,
                      float lift, LiquidMesh *mesh) {
@@ -191,7 +124,7 @@ static void add_hull(Held *held, const LiquidMesh *hull, const ContainerPose *po
     LiquidMesh *placed = &held->placed;
     GROW_TO(placed->vertices, hull->vertices.count);
     GROW_TO(placed->triangles, hull->triangles.count);
-    float *values = clip_begin(&held->clipper, placed);
+    float *values = clipper_begin(&held->clipper, placed);
     for (int i = 0; i < hull->vertices.count; i++) {
         LiquidVertex own = hull->vertices.items[i];
         vec3s place = glms_mat4_mulv3(placement, own.position, 1);
@@ -205,7 +138,7 @@ static void add_hull(Held *held, const LiquidMesh *hull, const ContainerPose *po
         placed->triangles.items[i] =
             (LiquidTriangle){{corners[0], corners[1 + is_hole], corners[2 - is_hole]}};
     }
-    clip(&held->clipper, mesh);
+    clipper_finish(&held->clipper, mesh);
 }
 
 // Its first point is the tip itself, and the second is at the foot of the meniscus.
@@ -229,7 +162,7 @@ static int spoke_to(Held *held, vec3s tip, vec3s middle, int points, LiquidMesh 
 
 // Closes the border that the last clipping has left in the mesh.
 static void build_lid(Held *held, const LiquidMesh *mesh, LiquidMesh *lid) {
-    const Ints *border = &held->clipper.border;
+    const VertexList *border = &held->clipper.border;
     Box bounds = box_around(GLMS_VEC3_ZERO, -INFINITY);
     vec3s middle = GLMS_VEC3_ZERO;
     for (int i = 0; i < border->count; i++) {
@@ -265,14 +198,14 @@ static float depth_in(const Hull *hull, Vector own) {
 static void open_hole(Held *held, const ContainerPose *pose, const Hollow *hollow,
                       const LiquidMesh *lid, LiquidMesh *to) {
     ContainerMotion motion = container_placed(pose);
-    float *values = clip_begin(&held->clipper, lid);
+    float *values = clipper_begin(&held->clipper, lid);
     for (int i = 0; i < lid->vertices.count; i++) {
         Vector own =
             container_own_point(&motion, vector_from_floats(lid->vertices.items[i].position.raw));
         values[i] = depth_in(&hollow->outside, own) - pose->form.wall / 4;
     }
     liquid_mesh_clear(to);
-    clip(&held->clipper, to);
+    clipper_finish(&held->clipper, to);
 }
 
 static void add_liquid(Held *held, const Snapshot *snapshot, int index, LiquidMesh *mesh) {
@@ -292,9 +225,9 @@ static void add_liquid(Held *held, const Snapshot *snapshot, int index, LiquidMe
         current = !current;
     }
     const LiquidMesh *lid = &held->lids[current];
-    float *values = clip_begin(&held->clipper, lid);
+    float *values = clipper_begin(&held->clipper, lid);
     for (int i = 0; i < lid->vertices.count; i++) values[i] = -1;
-    clip(&held->clipper, mesh);
+    clipper_finish(&held->clipper, mesh);
 }
 
 // A flat cake with a round, slightly uneven edge.

@@ -10,8 +10,9 @@ static double lobe(double nanometres, double peak, double below, double above) {
     return exp(-t * t / 2);
 }
 
-// Planck's law under the fit of Wyman, Sloan and Shirley (2013) to the CIE 1931 observer.
-vec3s lights_black_body(double kelvin) {
+// In linear sRGB, with a luminance of 1: Planck's law under the fit of Wyman, Sloan and Shirley
+// (2013) to the CIE 1931 observer.
+static vec3s black_body(double kelvin) {
     double x = 0, y = 0, z = 0;
     for (int nm = 380; nm <= 780; nm += 5) {
         double power = pow(nm, -5) / expm1(1.4388e7 / (nm * kelvin));
@@ -50,7 +51,7 @@ static LampBlock block_of(const Lamp *lamp, float gain) {
         spreading += block.radius * block.radius;
     }
     vec3s color = vec3_from(lamp->color);
-    if (!lamp->white) color = glms_vec3_mul(color, lights_black_body(lamp->temperature));
+    if (!lamp->white) color = glms_vec3_mul(color, black_body(lamp->temperature));
     block.intensity = glms_vec3_scale(color, gain * (float)lamp->brightness * spreading);
     return block;
 }

@@ -23,6 +23,3 @@ void lights_move(Lights *lights, mat4s move);
 
 void lights_bind(const Lights *lights);
 void lights_destroy(Lights *lights);
-
-// A black body's colour in linear sRGB, with a luminance of 1.
-vec3s lights_black_body(double kelvin);

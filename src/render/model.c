@@ -164,8 +164,7 @@ void model_update(Model *model, const Snapshot *snapshot, int body) {
         model->normals = memory_alloc(faces, sizeof *model->normals);
         model->edges = memory_alloc(faces, 3 * sizeof *model->edges);
     } else if (!skin) {
-        vec3s half = {{pose.half_size[0], pose.half_size[1], pose.half_size[2]}};
-        if (glms_vec3_eqv(half, model->bounds.max)) return;
+        if (glms_vec3_eqv(vec3_of(pose.half_size), model->bounds.max)) return;
         shape_box(model->skin, pose.half_size);
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): other bits only cost a rebuilding
     } else if (!memcmp(skin->vertices, model->skin->vertices,

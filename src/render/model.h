@@ -36,8 +36,7 @@ void model_draw(const Model *model);
 int model_sharp_edges(const Model *model, vec3s eye, const ModelEdge **edges);
 
 static inline vec3s model_vertex(const Model *model, int index) {
-    const float *at = model->skin->vertices[index];
-    return (vec3s){{at[0], at[1], at[2]}};
+    return vec3_of(model->skin->vertices[index]);
 }
 
 static inline bool model_faces(const Model *model, int face, vec3s eye) {

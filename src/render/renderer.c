@@ -13,6 +13,7 @@
 #include "render/program.h"
 #include "render/stage.h"
 #include "render/streaks.h"
+#include "render/truth.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -335,5 +336,5 @@ size_t renderer_memory(const Camera *camera, size_t snapshot_bytes, bool has_sol
     size_t texels = MAX(snapshot_bytes / sizeof(float),
                         (size_t)LIQUID_MAX_REFINED_SIDE * LIQUID_MAX_REFINED_SIDE / 4);
     return driver + patterns + (20 + has_solids * LAYERS_BYTES) * samples + 12 * pixels +
-           texel * texels + free_liquid_memory(camera, particle_slots);
+           texel * texels + free_liquid_memory(camera, particle_slots) + truth_memory(camera);
 }

@@ -3,19 +3,15 @@
 #include "base/memory.h"
 #include "render/caustics.h"
 #include "render/edges.h"
-#include "render/mesh.h"
 #include "render/patterns.h"
 #include "render/program.h"
+#include "render/stage_meshes.h"
 #include "render/truth.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { PEG_SIDES = 14 };
-
-// Each has a shader with no more in it than it needs. Those in front come first.
-enum { PART_POOL, PART_BED, PART_INSIDE, PART_HIDDEN_FLOOR, PART_BRICK, PART_SHEET, PART_COUNT };
-
+// Each has a shader with no more in it than it needs.
 typedef struct {
     Mesh mesh;
     const Lights *lights;
@@ -30,78 +26,6 @@ struct Stage {
     GLuint depth;
     Edges edges;
 };
-
-static Mesh build_pool(const Setup *setup, const Look *look) {
-    MeshBuilder builder = {.transform = GLMS_MAT4_IDENTITY_INIT,
-                           .color = vec3_from(look->rim.color)};
-    walls_add_outside(&builder, &setup->pool, &setup->layout);
-    return mesh_finish(&builder);
-}
-
-static Mesh build_inside(const Setup *setup, const Look *look) {
-    const LayoutBlock *layout = &setup->layout;
-    MeshBuilder builder = {.transform = GLMS_MAT4_IDENTITY_INIT,
-                           .color = vec3_from(look->rim.color)};
-    walls_add_inside(&builder, &setup->pool, layout, !setup->wet && !setup->ground);
-    return mesh_finish(&builder);
-}
-
-static Mesh build_bed(const Setup *setup) {
-    MeshBuilder builder = {.transform = GLMS_MAT4_IDENTITY_INIT};
-    if (setup->ground) ground_add_solid(&builder, setup->ground, setup->layout.floor_y);
-    return mesh_finish(&builder);
-}
-
-static void add_brick(MeshBuilder *builder, const LayoutBlock *layout) {
-    vec2s axis = layout->brick_axis, center = layout->brick_center;
-    builder->transform = (mat4s){.raw = {{axis.x, 0, axis.y, 0},
-                                         {0, 1, 0, 0},
-                                         {-axis.y, 0, axis.x, 0},
-                                         {center.x, 0, center.y, 1}}};
-    builder->color = (vec3s){{0.01f, 0.36f, 0.05f}};
-    float pitch = layout->brick_half.y;
-    for (int row = 0; row < 2; row++)
-        for (int column = 0; column < 4; column++) {
-            vec2s middle = {{((float)column - 1.5f) * pitch, ((float)row - 0.5f) * pitch}};
-            mesh_add_prism(builder, contour_round(middle, 0.3f * pitch, PEG_SIDES),
-                           layout->brick_top, layout->brick_top + 0.26f * pitch);
-        }
-    mesh_add_prism(builder, contour_rectangle(layout->brick_half), layout->floor_y,
-                   layout->brick_top);
-}
-
-static Mesh build_brick(const Setup *setup) {
-    MeshBuilder builder = {0};
-    if (setup->has_brick) add_brick(&builder, &setup->layout);
-    return mesh_finish(&builder);
-}
-
-// Nothing shows through the sheet's hole unless the pool moves or has another shape.
-static bool sheet_has_hole(const Setup *setup) {
-    return !setup->moves && setup->pool.outline.shape == OUTLINE_RECTANGLE;
-}
-
-static Mesh build_hidden_floor(const Setup *setup, const Look *look) {
-    MeshBuilder builder = {.transform = GLMS_MAT4_IDENTITY_INIT};
-    if (setup->wet && !setup->ground && !setup->for_truth && look->room.sheet &&
-        !sheet_has_hole(setup))
-        mesh_add_level(&builder, contour_of_pool(&setup->pool, -1), setup->layout.floor_y);
-    builder.edges.count = 0;
-    return mesh_finish(&builder);
-}
-
-static Mesh build_sheet(const Setup *setup, const Look *look) {
-    const LayoutBlock *layout = &setup->layout;
-    MeshBuilder builder = {.transform = GLMS_MAT4_IDENTITY_INIT};
-    if (!look->room.sheet || setup->is_open) return mesh_finish(&builder);
-    Contour sheet = contour_rectangle(layout->sheet_half),
-            hole = contour_rectangle(layout->outer_half);
-    if (sheet_has_hole(setup))
-        mesh_add_frame(&builder, &hole, &sheet, layout->floor_y);
-    else
-        mesh_add_level(&builder, sheet, 1.002f * layout->floor_y);
-    return mesh_finish(&builder);
-}
 
 // The thread's context owns it, since making it takes longer than a small clip does.
 static _Thread_local GLuint shared_sheet;
@@ -160,16 +84,10 @@ bool stage_expect_redrawing(Stage *stage, Error *error) {
 Stage *stage_create(const Setup *setup, const Look *look, Error *error) {
     Stage *stage = memory_alloc(1, sizeof *stage);
     stage->setup = setup;
-    stage->parts[PART_BED] = (Part){.mesh = build_bed(setup), .lights = &setup->pool_lights};
-    stage->parts[PART_POOL] =
-        (Part){.mesh = build_pool(setup, look), .lights = &setup->pool_lights};
-    stage->parts[PART_INSIDE] =
-        (Part){.mesh = build_inside(setup, look), .lights = &setup->pool_lights};
-    stage->parts[PART_HIDDEN_FLOOR] =
-        (Part){.mesh = build_hidden_floor(setup, look), .lights = &setup->pool_lights};
-    stage->parts[PART_BRICK] = (Part){.mesh = build_brick(setup), .lights = &setup->room_lights};
-    stage->parts[PART_SHEET] =
-        (Part){.mesh = build_sheet(setup, look), .lights = &setup->room_lights};
+    for (int i = 0; i < PART_COUNT; i++)
+        stage->parts[i] =
+            (Part){.mesh = stage_mesh(setup, look, i),
+                   .lights = i < PART_BRICK ? &setup->pool_lights : &setup->room_lights};
     bool shows_pebbles = stage->parts[PART_SHEET].mesh.triangles.count || setup->ground;
     if (shows_pebbles && !setup->for_truth) stage->sheet = upload_sheet();
 

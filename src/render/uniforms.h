@@ -36,7 +36,9 @@ enum {
     UNIT_NEARNESS,
     UNIT_SQUARES,
     UNIT_BEHIND,
-    UNIT_SEA
+    UNIT_SEA,
+    UNIT_COVER,
+    UNIT_UNCOVERED
 };
 
 typedef struct {

@@ -41,7 +41,7 @@ void warp_follow(Warp *warp, const Skin *skin, mat4s placement) {
     memcpy(warp->before, warp->now, skin->vertex_count * sizeof(vec3s));
     for (int i = 0; i < skin->vertex_count; i++) {
         const float *at = skin->vertices[i];
-        warp->now[i] = glms_mat4_mulv3(placement, (vec3s){{at[0], at[1], at[2]}}, 1);
+        warp->now[i] = glms_mat4_mulv3(placement, vec3_of(at), 1);
     }
 }
 

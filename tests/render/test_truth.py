@@ -7,7 +7,7 @@ import pytest
 from harness import read_png_frames, run
 from render.optics import BARE_ROOM
 from scipy.fft import dctn
-from viewing import EYE, FALLING, Pinhole, render, unit
+from viewing import EYE, FALLING, Pinhole, check, render, unit
 
 SIZE, GRID, FPS = (160, 120), 64, 20
 LIQUID, POOL, SHEET, BRICK, BALL = 1, 2, 3, 4, 16
@@ -132,3 +132,8 @@ def test_arrays_live_and_die_with_their_clip(tmp_path):
     mine.unlink()
     again("--force", "--set", "ground_truth.depth=false", "--set", "ground_truth.masks=false")
     assert sorted(path.name for path in out.iterdir()) == ["conditions.csv", "index.html", "scene", "scene.json"]
+
+
+def test_the_estimate_of_memory_counts_ground_truth(tmp_path):
+    without, with_truth = (check(tmp_path, output={"size": [2000, 1000]}, ground_truth=kind)["memory_bytes"] for kind in ("none", "all"))
+    assert with_truth - without > 2000 * 1000 * 2 * 16  # four floats a pixel, at two instants

@@ -6,7 +6,7 @@
 
 layout(binding = 17) uniform sampler2D squares;
 layout(binding = 18) uniform sampler2D behind; // sRGB codes
-layout(binding = 24) uniform sampler2D uncovered; // the same without opaque containers, where they are
+layout(binding = 21) uniform sampler2D uncovered; // the same without opaque containers, where they are
 out uvec4 codes;                               // alpha is the share of a pixel that the liquid leaves
 
 const float NORMAL_UNITS = 8000.; // as in peel.h

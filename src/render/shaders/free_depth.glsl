@@ -9,23 +9,14 @@ float at_pixel(sampler2D plane) {
 }
 #endif
 
-layout(binding = 23) uniform sampler2D cover; // the same of opaque containers, if any liquid can be COVERED
+layout(binding = 20) uniform sampler2D cover; // the same of opaque containers, if any liquid can be COVERED
 
 vec3 view_forward() {
     return cross(ray_right, ray_down) / (pixel_angle * pixel_angle);
 }
 
-// For the point that this pixel sees: 1 if none of that liquid is nearer, and otherwise 0.
-float before_liquid(vec3 point) {
-#if FREE
-    return step(at_pixel(liquid_nearness) * dot(point - eye, view_forward()), 1.);
-#else
-    return 1.;
-#endif
-}
-
-// The same for the deep layer alone, with a soft waterline. The point moves by `across` and `down` from
-// one pixel to the next.
+// The share of this pixel in which a point is nearer than the deep layer. The point moves by `across` and
+// `down` from one pixel to the next.
 float before_deep_liquid(vec3 point, vec3 across, vec3 down) {
 #if FREE
     vec3 forward = view_forward();
