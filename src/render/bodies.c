@@ -62,7 +62,7 @@ void bodies_update(Bodies *bodies, const Snapshot *snapshot, float waterline) {
     }
     bodies->lowest_visible = fmaxf(waterline, bodies->setup->layout.floor_y);
     if (bodies->solids) solids_update(bodies->solids, snapshot, waterline);
-    for (int i = 0; i < bodies->setup->solid_count; i++)
+    for (int i = 0; bodies->solids && i < bodies->solids->count; i++)
         block->solids |= (uint64_t)bodies->solids->items[i].is_present << i;
     buffer_fill(&bodies->buffer, block, sizeof *block);
 }

@@ -277,7 +277,7 @@ static Target with_cover(Containers *containers, const ViewBlock *view, const Ta
 void containers_draw_behind(Containers *containers, const ViewBlock *view, const Target *target,
                             Damage *drawn) {
     if (!containers->has_opaque) return;
-    int order[MAX_WARES];
+    int order[MAX_WARES] = {0};
     sort_wares(containers, view->eye, order);
     Target both = with_cover(containers, view, target);
     for (int i = 0; i < containers->count; i++)
@@ -287,7 +287,7 @@ void containers_draw_behind(Containers *containers, const ViewBlock *view, const
 
 void containers_draw_before(Containers *containers, const ViewBlock *view, const Target *target,
                             Rect liquid, Damage *drawn) {
-    int order[MAX_WARES];
+    int order[MAX_WARES] = {0};
     sort_wares(containers, view->eye, order);
     for (int i = 0; i < containers->count; i++)
         damage_add(drawn,
