@@ -10,5 +10,5 @@ os.environ["ASAN_OPTIONS"] = "exitcode=99:symbolize=0:quarantine_size_mb=32:" + 
 
 
 def pytest_runtest_setup(item):
-    """Most frames are so small that optimising a shader takes longer than running it. The pixels are the same."""
+    """Most frames are so small that optimising a shader takes longer than running it."""
     os.environ["GALLIVM_PERF"] = "" if item.get_closest_marker("full_size") else "nopt"

@@ -1,3 +1,3 @@
 #pragma once
 
-#define WAVETANK_VERSION "0.2.0"
+#define WAVETANK_VERSION "0.3.0"

@@ -18,7 +18,6 @@
     X(BindVertexArray, BINDVERTEXARRAY)                                                            \
     X(AttachShader, ATTACHSHADER)                                                                  \
     X(Clear, CLEAR)                                                                                \
-    X(ClearColor, CLEARCOLOR)                                                                      \
     X(ClearTexSubImage, CLEARTEXSUBIMAGE)                                                          \
     X(CompileShader, COMPILESHADER)                                                                \
     X(CopyImageSubData, COPYIMAGESUBDATA)                                                          \

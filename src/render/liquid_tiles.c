@@ -43,7 +43,6 @@ static Box enclosed(vec3s eye, const vec3s rays[4], float low, float high) {
 static bool sees_wall(const Liquid *liquid, vec3s eye, const vec3s rays[4]) {
     const LayoutBlock *layout = &liquid->setup->layout;
     const Lights *lights = &liquid->setup->pool_lights;
-    if (liquid->setup->moves && lights->lamp_count) return true;
     Box seen = enclosed(eye, rays, layout->floor_y, liquid->block.highest);
     Box reach = seen = box_grown(seen, refraction_stray(liquid, seen));
     for (int i = 0; i < lights->lamp_count; i++) {
