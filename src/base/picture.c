@@ -45,6 +45,27 @@ Picture picture_create(int width, int height) {
     return (Picture){width, height, memory_alloc((size_t)width * height, 4)};
 }
 
+Picture picture_shrunk(const Picture *picture, int factor) {
+    int width = picture->width / factor, height = picture->height / factor, area = factor * factor;
+    Picture small = picture_create(width, height);
+    uint8_t *to = small.pixels;
+    // Multiplying by this divides exactly, as no sum reaches 2^18 nor the area 2^10.
+    uint64_t reciprocal = howmany(1ull << 32, area);
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++, to += 4) {
+            uint32_t red = area / 2, green = red, blue = red;
+            for (int row = 0; row < factor; row++) {
+                const uint8_t *from = picture_at(picture, x * factor, y * factor + row);
+                for (int i = 0; i < factor; i++, from += 4)
+                    red += from[0], green += from[1], blue += from[2];
+            }
+            to[0] = (uint8_t)(red * reciprocal >> 32);
+            to[1] = (uint8_t)(green * reciprocal >> 32);
+            to[2] = (uint8_t)(blue * reciprocal >> 32);
+        }
+    return small;
+}
+
 void picture_copy(Picture *to, int x, int y, const Picture *from, Rect part) {
     for (int row = 0; part.width > 0 && row < part.height; row++)
         memcpy(picture_at(to, x, y + row), picture_at(from, part.x, part.y + row),

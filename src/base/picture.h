@@ -58,6 +58,9 @@ static inline uint8_t *picture_at(const Picture *picture, int x, int y) {
     return picture->pixels + 4 * ((int64_t)y * picture->width + x);
 }
 
+// Each pixel is the mean code of a square, at most 31 wide. Free its pixels.
+Picture picture_shrunk(const Picture *picture, int factor);
+
 // The part, which may be empty, lands with its corner at x, y. It must lie within both pictures.
 void picture_copy(Picture *to, int x, int y, const Picture *from, Rect part);
 

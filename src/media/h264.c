@@ -34,14 +34,15 @@ enum { KEY_FRAME_SECONDS = 10 };
 
 struct H264Encoder {
     AVCodecContext *context;
-    StillBlocks *still_blocks; // NULL until the first frame
+    BlockHashes before; // of the last frame
+    uint8_t *still;
     int frames;
 };
 
 struct H264Input {
     AVFrame *frame;
     int eye_size[2];
-    Damage damage; // since it was last encoded
+    BlockHashes blocks;
 };
 
 int h264_qp(Quality quality) {
@@ -70,7 +71,8 @@ H264Input *h264_input_create(Quality quality, const FrameShape *shape) {
     av_image_fill_arrays(frame->data, frame->linesize, pixels, frame->format, frame->width,
                          frame->height, MEMORY_ALIGNMENT);
     H264Input *result = memory_alloc(1, sizeof *result);
-    *result = (H264Input){frame, .eye_size = {shape->eye_size[0], shape->eye_size[1]}};
+    *result = (H264Input){frame, .eye_size = {shape->eye_size[0], shape->eye_size[1]},
+                          .blocks = block_hashes_create(frame->width, frame->height)};
     return result;
 }
 
@@ -86,17 +88,18 @@ void h264_input_update(H264Input *input, const Picture *picture, const Damage *d
     AVFrame *to = input->frame;
     YuvPlanes planes = {to->data[0], to->data[1], to->linesize[0], to->linesize[1]};
     for (int i = 0; i < damage->count; i++) {
-        damage_add(&input->damage, damage->rects[i]);
         if (to->format == AV_PIX_FMT_NV12)
             WIDE_CALL(yuv_convert)(picture, input->eye_size, damage->rects[i], &planes);
         else
             copy_as_bgr(picture, damage->rects[i], to);
+        block_hashes_renew(&input->blocks, to, damage->rects[i]);
     }
 }
 
 void h264_input_destroy(H264Input *input) {
     if (!input) return;
     av_frame_free(&input->frame);
+    free(input->blocks.hashes);
     free(input);
 }
 
@@ -144,6 +147,8 @@ H264Encoder *h264_open(Quality quality, const FrameShape *shape, Error *error) {
         return NULL;
     }
     H264Encoder *encoder = memory_alloc(1, sizeof *encoder);
+    encoder->before = block_hashes_create(shape->size[0], shape->size[1]);
+    encoder->still = memory_alloc(encoder->before.columns, encoder->before.rows);
     encoder->context = memory_require(ffmpeg.avcodec_alloc_context3(codec));
     if (ffmpeg_check(configure(encoder->context, quality, shape), "start", name, error) &&
         x264_tap_open(encoder->context, error))
@@ -155,7 +160,8 @@ H264Encoder *h264_open(Quality quality, const FrameShape *shape, Error *error) {
 void h264_close(H264Encoder *encoder) {
     if (!encoder) return;
     ffmpeg.avcodec_free_context(&encoder->context);
-    still_blocks_destroy(encoder->still_blocks);
+    free(encoder->before.hashes);
+    free(encoder->still);
     free(encoder);
 }
 
@@ -163,22 +169,11 @@ int h264_describe(const H264Encoder *encoder, AVCodecParameters *stream) {
     return ffmpeg.avcodec_parameters_from_context(stream, encoder->context);
 }
 
-// If another input gave the frame before, anything may have changed since.
-static uint8_t *find_still_blocks(H264Encoder *encoder, H264Input *input) {
-    const AVFrame *frame = input->frame;
-    if (!encoder->still_blocks) encoder->still_blocks = still_blocks_create(frame);
-    if (frame->pts != encoder->frames - 1)
-        damage_add(&input->damage, (Rect){0, 0, frame->width, frame->height});
-    uint8_t *still = still_blocks_find(encoder->still_blocks, frame, &input->damage);
-    input->damage.count = 0;
-    return still;
-}
-
 bool h264_encode(H264Encoder *encoder, H264Input *input, AVPacket *packet, Decoded *decoded,
                  Error *error) {
-    uint8_t *still = find_still_blocks(encoder, input);
+    still_blocks_find(&encoder->before, &input->blocks, encoder->still);
     input->frame->pts = encoder->frames++;
-    int status = x264_tap_send(encoder->context, input->frame, still, decoded);
+    int status = x264_tap_send(encoder->context, input->frame, encoder->still, decoded);
     if (status >= 0) status = ffmpeg.avcodec_receive_packet(encoder->context, packet);
     return ffmpeg_check(status, "encode with", "x264", error);
 }

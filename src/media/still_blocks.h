@@ -1,16 +1,21 @@
-// Finds the macroblocks of a frame that are just as in the frame before.
+// Finds the macroblocks of a frame that are just as in the frame before, by their hashes.
 #pragma once
 
 #include "base/picture.h"
 
 #include <libavutil/frame.h>
 
-typedef struct StillBlocks StillBlocks;
+// One for each block of a frame, which is NV12 or four bytes a pixel, in rows padded to whole
+// blocks.
+typedef struct {
+    int columns, rows;
+    uint64_t *hashes; // free it
+} BlockHashes;
 
-// For frames laid out like this one: NV12 or four bytes a pixel, in rows padded to whole blocks.
-StillBlocks *still_blocks_create(const AVFrame *frame);
-void still_blocks_destroy(StillBlocks *blocks);
+BlockHashes block_hashes_create(int width, int height);
 
-// A byte for each, which is 1 if it is still; they hold until the next call. `damage` only saves
-// looking elsewhere, so the result follows from the frames alone.
-uint8_t *still_blocks_find(StillBlocks *blocks, const AVFrame *frame, const Damage *damage);
+// Hashes again the blocks that the changed pixels reach.
+void block_hashes_renew(const BlockHashes *blocks, const AVFrame *frame, Rect changed);
+
+// Writes a byte for each block, which is 1 if it is still, and then makes `before` as `now`.
+void still_blocks_find(const BlockHashes *before, const BlockHashes *now, uint8_t *still);

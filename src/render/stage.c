@@ -34,9 +34,16 @@ static GLuint upload_sheet(void) {
     if (shared_sheet) return shared_sheet;
     const Picture *pebbles = pattern_pebbles();
     shared_sheet = texture_create(GL_RGBA8, pebbles->width, pebbles->height, true);
-    gl.TextureSubImage2D(shared_sheet, 0, 0, 0, pebbles->width, pebbles->height, GL_RGBA,
-                         GL_UNSIGNED_BYTE, pebbles->pixels);
-    gl.GenerateTextureMipmap(shared_sheet);
+    // glGenerateMipmap would have llvmpipe compile shaders, which takes ten times as long.
+    Picture picture = *pebbles;
+    for (int level = 0; picture.width; level++) {
+        gl.TextureSubImage2D(shared_sheet, level, 0, 0, picture.width, picture.height, GL_RGBA,
+                             GL_UNSIGNED_BYTE, picture.pixels);
+        Picture half = picture_shrunk(&picture, 2);
+        if (level) free(picture.pixels);
+        picture = half;
+    }
+    free(picture.pixels);
     return shared_sheet;
 }
 
