@@ -83,13 +83,14 @@ bool liquid_next_rough(const Liquid *liquid, vec3s eye, int *tile, Box *flat);
 void liquid_add_spared_tiles(const Liquid *liquid, const ViewBlock *view, Rect rect,
                              Damage *spared);
 
-// A tile that sees only a level surface is recalled, if the still has it at that level, and is else
-// drawn and must be kept.
-Sorting liquid_sort_level_tiles(const Liquid *liquid, Still *still);
+// Of a plain rectangle. Tiles wholly in `sharp` get narrow blocks. If there is a still, one that
+// sees only a level surface is recalled from it, or else must be drawn and kept.
+Sorting liquid_sort_wide_tiles(const Liquid *liquid, const ViewBlock *view, const Damage *sharp,
+                               Still *still);
 
 // For a plain rectangle. `sharp` gets narrow blocks. False if the rim hides all of the liquid.
 bool liquid_draw_rectangle(Liquid *liquid, const ViewBlock *view, const Target *target,
-                           Damage sharp);
+                           const Damage *sharp);
 
 // Some pixels that it surely writes.
 Rect liquid_rectangle_within(const Liquid *liquid, const ViewBlock *view);

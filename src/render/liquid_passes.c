@@ -199,7 +199,7 @@ void liquid_draw(Liquid *liquid, const ViewBlock *view, const Target *stage, con
             liquid_draw_tiles(liquid, view, target, &sharp);
             return;
         }
-        if (liquid_draw_rectangle(liquid, view, target, sharp)) return;
+        if (liquid_draw_rectangle(liquid, view, target, &sharp)) return;
     }
     liquid_draw_pass(liquid, PASS_ROUGH, target, liquid_bounds(liquid, view));
 }

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+enum { FEWEST_TO_SPARE = 24 }; // tiles; fewer cost less than drawing around them does
+
 // On the plane y = 0. Rays through `open` surely meet liquid that nothing hides, and rays outside
 // `reach` surely do not. Blocks with a pixel in `reach` have their middles in `spill`.
 typedef struct {
@@ -113,50 +115,43 @@ static void copy_runs(const Sorting *tiles, int pass, Picture *to, const Picture
 }
 
 // Where the surface has stayed level, what was kept of it stands in for the shader.
-static void collect_wide_blocks(Liquid *liquid, const ViewBlock *view, const Target *target,
-                                Box flat, Rect all) {
+static void draw_wide_blocks(Liquid *liquid, const ViewBlock *view, const Target *target,
+                             const Regions *regions, const Damage *sharp) {
     Blocks *blocks = &liquid->wide;
     Still *still = liquid->repeats_when_level ? stills_get(&liquid->stills, view) : NULL;
-    Sorting tiles = still ? liquid_sort_level_tiles(liquid, still) : (Sorting){0};
+    Sorting tiles = liquid_sort_wide_tiles(liquid, view, sharp, still);
     Rect drawn = {0}, run;
-    if (sorting_next_run(&tiles, PASS_RECALL, &(int){0}, &run)) {
-        for (int tile = 0; sorting_next_run(&tiles, PASS_WIDE, &tile, &run);) {
-            draw_blocks(liquid, blocks, view, target, flat, run);
-            drawn = rect_union(drawn, run);
-        }
-    } else {
-        draw_blocks(liquid, blocks, view, target, flat, drawn = all);
-    }
+    for (int tile = 0; sorting_next_run(&tiles, PASS_WIDE, &tile, &run);)
+        drawn = rect_union(drawn, run);
+    int spared = sorting_needing(&tiles, PASS_NARROW) + sorting_needing(&tiles, PASS_RECALL);
+    if (spared < FEWEST_TO_SPARE)
+        draw_blocks(liquid, blocks, view, target, regions->spill, drawn);
+    else
+        for (int tile = 0; sorting_next_run(&tiles, PASS_WIDE, &tile, &run);)
+            draw_blocks(liquid, blocks, view, target, regions->spill, run);
     blocks_collect(blocks, drawn);
     if (still) {
         copy_runs(&tiles, PASS_KEEP, &still->picture, &blocks->collected);
         copy_runs(&tiles, PASS_RECALL, &blocks->collected, &still->picture);
     }
+    if (blocks->collected.pixels)
+        put_blocks(blocks, view, target, regions->reach, liquid_bounds(liquid, view));
     free(tiles.passes);
 }
 
 bool liquid_draw_rectangle(Liquid *liquid, const ViewBlock *view, const Target *target,
-                           Damage sharp) {
+                           const Damage *sharp) {
     Regions regions;
     if (!find_regions(liquid, view, &regions)) return false;
-    Rect all = liquid_bounds(liquid, view);
-    double sharp_pixels = 0;
-    for (int i = 0; i < sharp.count; i++)
-        sharp_pixels += (double)sharp.rects[i].width * sharp.rects[i].height;
-    if (3 * sharp_pixels > (double)all.width * all.height) {
-        sharp = (Damage){1, {all}};
-    } else {
-        collect_wide_blocks(liquid, view, target, regions.spill, all);
-        put_blocks(&liquid->wide, view, target, regions.reach, all);
-    }
-    for (int i = 0; i < sharp.count; i++) {
-        draw_blocks(liquid, &liquid->narrow, view, target, regions.spill, sharp.rects[i]);
-        blocks_collect(&liquid->narrow, sharp.rects[i]);
-        put_blocks(&liquid->narrow, view, target, regions.reach, sharp.rects[i]);
+    draw_wide_blocks(liquid, view, target, &regions, sharp);
+    for (const Rect *rect = sharp->rects; rect < sharp->rects + sharp->count; rect++) {
+        draw_blocks(liquid, &liquid->narrow, view, target, regions.spill, *rect);
+        blocks_collect(&liquid->narrow, *rect);
+        put_blocks(&liquid->narrow, view, target, regions.reach, *rect);
     }
     // A rasteriser rounds corners, so the ring goes a little past what was put.
     vec3s slack = glms_vec3_scale(glms_vec3_sub(regions.spill.max, regions.reach.max), 0.1f);
-    liquid_use_pass(liquid, PASS_SHORE, target, all);
+    liquid_use_pass(liquid, PASS_SHORE, target, liquid_bounds(liquid, view));
     draw_ring(view, regions.open, box_widened(regions.reach, slack));
     liquid_draw_rough_tiles(liquid, view, target);
     return true;

@@ -112,23 +112,30 @@ static Sorting sort_tiles(const Liquid *liquid, const ViewBlock *view, const Dam
     return tiles;
 }
 
-Sorting liquid_sort_level_tiles(const Liquid *liquid, Still *still) {
-    const ViewBlock *view = &still->view;
-    const LiquidBlock *block = &liquid->block;
+// What becomes of a tile of wide blocks, given the level at which the still has it.
+static int passes_by_level(const Liquid *liquid, const ViewBlock *view, Rect tile, int32_t *kept) {
+    vec3s rays[4];
+    if (rays_around(view, tile, rays)) return 1 << PASS_WIDE;
+    int32_t level = surface_level(
+        liquid->surface, enclosed(view->eye, rays, liquid->block.lowest, liquid->block.highest));
+    if (level == SURFACE_UNEVEN) return 1 << PASS_WIDE;
+    if (level == *kept) return 1 << PASS_RECALL;
+    *kept = level;
+    return 1 << PASS_WIDE | 1 << PASS_KEEP;
+}
+
+Sorting liquid_sort_wide_tiles(const Liquid *liquid, const ViewBlock *view, const Damage *sharp,
+                               Still *still) {
     Sorting tiles = sorting_create(projection_rect(view), STILL_TILE, 0);
     Rect all = liquid_bounds(liquid, view);
     for (int i = 0; i < sorting_count(&tiles); i++) {
-        vec3s rays[4];
-        Rect tile = sorting_rect(&tiles, i);
-        if (rect_is_empty(rect_intersection(tile, all))) continue;
-        tiles.passes[i] = 1 << PASS_WIDE;
-        if (rays_around(view, tile, rays)) continue;
-        int32_t level = surface_level(liquid->surface,
-                                      enclosed(view->eye, rays, block->lowest, block->highest));
-        if (level == SURFACE_UNEVEN) continue;
-        tiles.passes[i] =
-            level == still->levels[i] ? 1 << PASS_RECALL : 1 << PASS_WIDE | 1 << PASS_KEEP;
-        still->levels[i] = level;
+        Rect tile = sorting_rect(&tiles, i), shown = rect_intersection(tile, all);
+        if (rect_is_empty(shown)) continue;
+        bool is_sharp = false;
+        for (int j = 0; j < sharp->count; j++) is_sharp |= rect_holds(sharp->rects[j], shown);
+        tiles.passes[i] = (uint8_t)(is_sharp ? 1 << PASS_NARROW
+                                    : still ? passes_by_level(liquid, view, tile, &still->levels[i])
+                                            : 1 << PASS_WIDE);
     }
     return tiles;
 }

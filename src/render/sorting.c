@@ -18,6 +18,12 @@ Rect sorting_rect(const Sorting *tiles, int tile) {
     return rect_intersection(rect_moved(square, tiles->bounds.x, tiles->bounds.y), tiles->bounds);
 }
 
+int sorting_needing(const Sorting *tiles, int pass) {
+    int count = 0;
+    for (int i = 0; i < sorting_count(tiles); i++) count += tiles->passes[i] >> pass & 1;
+    return count;
+}
+
 void sorting_replace(const Sorting *tiles, Rect rect, int replaced, int pass) {
     rect = rect_moved(rect_intersection(rect, tiles->bounds), -tiles->bounds.x, -tiles->bounds.y);
     if (rect_is_empty(rect)) return;

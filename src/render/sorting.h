@@ -20,6 +20,9 @@ static inline int sorting_count(const Sorting *tiles) {
 
 Rect sorting_rect(const Sorting *tiles, int tile);
 
+// How many do.
+int sorting_needing(const Sorting *tiles, int pass);
+
 // In the tiles that these pixels touch, `pass` takes the place of any of the bits `replaced`.
 void sorting_replace(const Sorting *tiles, Rect rect, int replaced, int pass);
 

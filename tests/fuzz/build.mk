@@ -11,13 +11,14 @@ READS_npy := media/npy.c scene/start.c $(addprefix compare/,traces.c difference.
 READS_csv := media/%_table.c scene/gamma_table.c scene/recording.c scene/slug.c trials/stimuli.c \
     study/verify_tables.c
 READS_sidecar := scene/% trials/stimuli.c $(addprefix compare/,comparison.c pairing.c) \
-    $(addprefix study/,sidecar.c %store.c truth_record.c verify%)
+    $(addprefix study/,sidecar.c standing.c %store.c truth_record.c verify%)
 READS_scene := scene/% sim/% media/encoding.c $(addprefix render/,camera.c display.c head.c)
 READS_world := sim/% snapshot/%
 
 $(addprefix $(FUZZ)/,profile sidecar scene world): $(FUZZ)/tests/fuzz/json_mutator.o
 $(addprefix $(FUZZ)/,sidecar scene world): $(FUZZ)/tests/fuzz/no_worlds.o
-$(addprefix $(FUZZ)/,sidecar scene world): LDFLAGS += -Wl,--wrap=world_create,--wrap=world_check
+$(addprefix $(FUZZ)/,sidecar scene world): \
+    LDFLAGS += -Wl,--wrap=world_create,--wrap=world_create_for_events,--wrap=world_check
 
 readers = $(patsubst %.c,$(FUZZ)/%.o,$(filter $(addprefix src/,$1),$(filter-out %.wide.c,$(SOURCES))))
 

@@ -7,6 +7,11 @@ World *__wrap_world_create(const WorldSettings *settings, const WorldInputs *inp
     return NULL;
 }
 
+World *__wrap_world_create_for_events(const WorldSettings *settings, const WorldInputs *inputs,
+                                      Error *error) {
+    return __wrap_world_create(settings, inputs, error);
+}
+
 bool __wrap_world_check(const WorldSettings *settings, const WorldInputs *inputs, Error *error) {
     return true;
 }
