@@ -67,6 +67,11 @@ def test_the_reference_page_is_current():
     assert not stale, "run: build/wavetank help --markdown > docs/reference.md"
 
 
+def test_the_gallery_lists_each_shipped_scene_once():
+    listed = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/gallery.md").read_text(), re.MULTILINE)
+    assert sorted(listed) == sorted(path.stem for path in (ROOT / "scenes").glob("*.json"))
+
+
 def test_help_describes_every_setting(validator):
     text = run("help").stdout
     settings = {path: schema for path, schema in validator.schema["definitions"].items() if "default" in schema}
