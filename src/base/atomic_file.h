@@ -38,5 +38,6 @@ bool atomic_file_remove(const char *path, Error *error);
 // The descriptor of a file in the folder that is gone once it is closed, or -1.
 int nameless_file_open(const char *folder);
 
-// Removes the temporaries that killed runs left in a folder.
+// Removes the temporaries that killed runs left in a folder. A run that is still dying holds on to
+// its own, so sweep before writing, for the room, and again afterwards.
 void atomic_file_sweep(const char *folder);

@@ -358,6 +358,7 @@ static bool render_wanted(Study *study, const StudyWatcher *watcher, Error *erro
 bool study_run(Study *study, const StudyWatcher *watcher, Error *error) {
     if (!prepare_folder(study, error)) return false;
     bool ok = !study->wanted_count || render_wanted(study, watcher, error);
+    store_sweep(&study->store);
     // A finished study can be checked where it cannot be written.
     if (!has_whole_design(study) || access(study->folder, W_OK) != 0) return ok;
     // After a failure too, since clips may have been replaced.

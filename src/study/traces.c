@@ -244,6 +244,7 @@ cJSON *traces_run(const TracesRequest *request, const StudyWatcher *watcher, Err
     run.threads_each =
         (request->jobs ? request->jobs : threads_available()) / MAX(MIN(jobs, run.count), 1);
     ok = ok && threads_for_each(run.count, jobs, make_trace, &run, error);
+    if (ok) atomic_file_sweep(request->folder);
 
     cJSON *summary = cJSON_CreateObject();
     cJSON_AddStringToObject(summary, "folder", request->folder);

@@ -246,6 +246,7 @@ static bool write_all(const Export *export, TrialsResult *result, Error *error) 
               provide(export, "analyze.R", embedded_text("scripts/analyze.R"), error) &&
               (result->why_no_players || write_players(export, result->lists, error)) &&
               provide(export, "design.json", design, error);
+    atomic_file_sweep(export->folder);
     free(design);
     return ok;
 }

@@ -107,6 +107,17 @@ def test_a_kill_at_any_moment(job):
         job.assert_a_rerun_mends_it((call, n))
 
 
+def test_what_a_dying_run_still_held_at_the_start_is_removed_too(job):
+    job.reset()
+    folder = job.folder / "trials" if job.command[0] == "trials" else job.folder
+    folder.mkdir(exist_ok=True)
+    left = folder / ".wavetank-1-0.partial"
+    left.touch()
+    held_once = f"--trace-path={left}", "--trace=flock", "--inject=flock:error=EAGAIN:when=1"
+    assert job.traced(*held_once, reset=False).wait() == 0
+    assert "INJECTED" in (job.root / "calls").read_text() and not left.exists()
+
+
 def test_a_full_disk_at_any_moment(job):
     for call, n in job.moments(NEEDING_ROOM, 1):
         process = job.traced(f"--trace={call}", f"--inject={call}:error=ENOSPC:when={n}")
