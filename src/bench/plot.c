@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "media/chart.h"
 #include "media/png.h"
+#include "scene/json.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,7 +29,7 @@ static double level_size(const cJSON *level) {
 
 static double result_size(const BenchResult *result, const char *factor) {
     if (!factor) return result->items;
-    return level_size(cJSON_GetObjectItemCaseSensitive(result->levels, factor));
+    return level_size(json_member(result->levels, factor));
 }
 
 // The first result's level of it, or NULL.

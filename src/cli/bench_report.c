@@ -160,7 +160,7 @@ static void write_csv_row(FILE *stream, const cJSON *first, const cJSON *row) {
         const char *name = column->string;
         names_add(
             &cells,
-            row ? cell_text(cJSON_GetObjectItemCaseSensitive(levels, name))
+            row ? cell_text(json_member(levels, name))
                 : memory_printf("%s%s", cJSON_HasObjectItem(first, name) ? "factor_" : "", name));
     }
     cJSON_ArrayForEach(column, first) {

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
+#include "scene/json.h"
 #include "study/study.h"
 
 #include <stdlib.h>
@@ -22,12 +23,12 @@ static const Option own_options[] = {
     {0}};
 
 static int number_in(const cJSON *object, const char *name) {
-    return cJSON_GetObjectItemCaseSensitive(object, name)->valueint;
+    return json_member(object, name)->valueint;
 }
 
 static void print_for_people(const cJSON *summary, double seconds) {
     int rendered = number_in(summary, "rendered"), current = number_in(summary, "up_to_date");
-    printf("%s: ", cJSON_GetObjectItemCaseSensitive(summary, "folder")->valuestring);
+    printf("%s: ", json_member(summary, "folder")->valuestring);
     if (rendered)
         printf("rendered %d clip%s in %.1f s (%.0f frames a second)%s", rendered,
                rendered == 1 ? "" : "s", seconds, number_in(summary, "frames_rendered") / seconds,
@@ -35,9 +36,9 @@ static void print_for_people(const cJSON *summary, double seconds) {
     if (current) printf("%d clip%s up to date", current, current == 1 ? " is" : "s are");
     if (!rendered && !current) fputs("this shard has no clips", stdout);
     putchar('\n');
-    const cJSON *page = cJSON_GetObjectItemCaseSensitive(summary, "page");
+    const cJSON *page = json_member(summary, "page");
     if (page && rendered) printf("Report: %s\n", page->valuestring);
-    const cJSON *sheet = cJSON_GetObjectItemCaseSensitive(summary, "contact_sheet");
+    const cJSON *sheet = json_member(summary, "contact_sheet");
     if (sheet) printf("Contact sheet: %s\n", sheet->valuestring);
 }
 

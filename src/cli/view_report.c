@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "render/view_figures.h"
+#include "scene/json.h"
 #include "scene/viewing.h"
 #include "study/truth_writer.h"
 
@@ -87,7 +88,7 @@ void view_report_print(const Design *design) {
         full_chroma += camera_mixes_eyes(camera) && scene->encoding.format == FORMAT_MP4;
         if (!camera->display.unknown) {
             char *text = describe(scene);
-            cJSON *list = cJSON_GetObjectItemCaseSensitive(views, text);
+            cJSON *list = json_member(views, text);
             cJSON_AddItemToArray(list ? list : cJSON_AddArrayToObject(views, text),
                                  cJSON_CreateString(condition->slug));
             free(text);

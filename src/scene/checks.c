@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "media/image.h"
 #include "render/solids.h"
+#include "scene/json.h"
 #include "scene/start.h"
 #include "scene/viewing.h"
 
@@ -55,7 +56,7 @@ bool scene_check(const Scene *scene, Error *error) {
 
 // Takes over `what`.
 static bool is_new(cJSON *checked, char *what) {
-    bool seen = cJSON_GetObjectItemCaseSensitive(checked, what);
+    bool seen = json_member(checked, what);
     if (!seen) cJSON_AddNullToObject(checked, what);
     free(what);
     return !seen;

@@ -210,7 +210,7 @@ const char *json_text(const cJSON *object, const char *key) {
 const cJSON *json_at(const cJSON *json, const char *path) {
     char *steps = memory_printf("%s", path), *rest;
     for (char *step = strtok_r(steps, ".", &rest); step; step = strtok_r(NULL, ".", &rest))
-        json = cJSON_GetObjectItemCaseSensitive(json, step);
+        json = json_member(json, step);
     free(steps);
     return json;
 }

@@ -15,7 +15,7 @@ void json_prepare(void);
 typedef struct Document Document;
 
 // Strict JSON in UTF-8, with or without a BOM. Errors give "file:line:column:" and name the cause.
-// Refused too: repeated keys, numbers past a double, NUL in a string, and files over 16 MB.
+// Refused too: repeated keys, numbers past a double, NUL in a string, and files over 16 MiB.
 Document *document_read(const char *path, Error *error);
 // The same for text in memory, which is copied. `name` stands for the file in messages.
 Document *document_parse(const char *name, const char *text, Error *error);
@@ -51,6 +51,11 @@ char *json_print_line(const cJSON *json); // on one line, with no newline
 // A member's value; NaN or NULL if there is no such object, member or kind of value.
 double json_number(const cJSON *object, const char *key);
 const char *json_text(const cJSON *object, const char *key);
+
+// NULL if there is none, or if `json` is NULL.
+static inline cJSON *json_member(const cJSON *json, const char *name) {
+    return cJSON_GetObjectItemCaseSensitive(json, name);
+}
 
 // The value at a dotted path of members, or NULL. `json` may be NULL.
 const cJSON *json_at(const cJSON *json, const char *path);

@@ -7,10 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const cJSON *member_named(const cJSON *object, const char *name) {
-    return cJSON_GetObjectItemCaseSensitive(object, name);
-}
-
 // cJSON_Compare allows numbers a rounding error.
 bool json_equal(const cJSON *a, const cJSON *b) {
     if (!a || !b || (a->type & 0xff) != (b->type & 0xff)) return false;
@@ -19,7 +15,7 @@ bool json_equal(const cJSON *a, const cJSON *b) {
     const cJSON *left = a->child, *right = b->child;
     for (; left && right; left = left->next, right = right->next) {
         bool in_step = !cJSON_IsObject(a) || strcmp(left->string, right->string) == 0;
-        if (!json_equal(left, in_step ? right : member_named(b, left->string))) return false;
+        if (!json_equal(left, in_step ? right : json_member(b, left->string))) return false;
     }
     return !left && !right;
 }
@@ -42,10 +38,10 @@ static void add_changes(cJSON *diff, const char *key, const cJSON *before, const
     }
     for (int is_new = 0; is_new < 2; is_new++)
         for (const cJSON *item = (is_new ? after : before)->child; item; item = item->next) {
-            const cJSON *old_item = member_named(before, item->string);
+            const cJSON *old_item = json_member(before, item->string);
             if (is_new && old_item) continue;
             char *path = memory_printf("%s%s%s", key, *key ? "." : "", item->string);
-            add_changes(diff, path, old_item, member_named(after, item->string), shared);
+            add_changes(diff, path, old_item, json_member(after, item->string), shared);
             free(path);
         }
 }
@@ -69,10 +65,10 @@ char *json_diff_text(const cJSON *diff, int most_listed) {
     Text text = {0};
     int listed = 0, count = cJSON_GetArraySize(diff);
     for (const cJSON *change = diff->child; change && listed < most_listed; change = change->next) {
-        text_add(&text, "%s%s: ", listed++ ? ", " : "", member_named(change, "key")->valuestring);
-        add_side(&text, member_named(change, "old"));
+        text_add(&text, "%s%s: ", listed++ ? ", " : "", json_member(change, "key")->valuestring);
+        add_side(&text, json_member(change, "old"));
         text_add(&text, " -> ");
-        add_side(&text, member_named(change, "new"));
+        add_side(&text, json_member(change, "new"));
     }
     if (listed < count) text_add(&text, ", and %d more", count - listed);
     return text_finish(&text);

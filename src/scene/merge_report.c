@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/memory.h"
+#include "scene/json.h"
 #include "scene/utf8.h"
 
 #include <stdlib.h>
@@ -86,7 +87,7 @@ void merge_list_unused(const Merge *merge, cJSON *reasons) {
         if (!is_ignored(entry) && !is_hidden) continue;
         char *path =
             is_hidden ? memory_printf("%s.preset", entry->key->path) : named_path(merge, entry);
-        if (!cJSON_GetObjectItemCaseSensitive(reasons, path))
+        if (!json_member(reasons, path))
             cJSON_AddStringToObject(
                 reasons, path, is_hidden ? "other keys replace all that it sets" : entry->unused);
         free(path);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "scene/builder.h"
 #include "scene/checks.h"
+#include "scene/json.h"
 #include "scene/viewport_patches.h"
 
 #include <stdlib.h>
@@ -32,9 +33,9 @@ cJSON *design_count_unused(const Design *design) {
         cJSON *reasons = cJSON_CreateObject();
         builder_list_unused(&builder, i, reasons);
         for (const cJSON *reason = reasons->child; reason; reason = reason->next) {
-            cJSON *key = cJSON_GetObjectItemCaseSensitive(counts, reason->string);
+            cJSON *key = json_member(counts, reason->string);
             if (!key) key = cJSON_AddObjectToObject(counts, reason->string);
-            cJSON *count = cJSON_GetObjectItemCaseSensitive(key, reason->valuestring);
+            cJSON *count = json_member(key, reason->valuestring);
             if (!count) count = cJSON_AddNumberToObject(key, reason->valuestring, 0);
             cJSON_SetNumberHelper(count, count->valuedouble + 1);
         }
@@ -53,7 +54,7 @@ static cJSON *unused_json(Builder *builder, int condition) {
     // A sidecar's scene no longer holds the keys that its list names.
     const cJSON *recorded = design->sources->unused[design->from_pair && condition];
     for (const cJSON *key = recorded ? recorded->child : NULL; key; key = key->next)
-        if (!cJSON_GetObjectItemCaseSensitive(reasons, key->valuestring))
+        if (!json_member(reasons, key->valuestring))
             cJSON_AddItemToArray(keys, cJSON_Duplicate(key, false));
     cJSON_Delete(reasons);
     return keys;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "scene/factors.h"
+#include "scene/json.h"
 #include "scene/overlap.h"
 #include "scene/parts.h"
 #include "scene/slug.h"
@@ -49,8 +50,7 @@ static bool read_second(Sources *sources, const Source *source, const cJSON *sec
     if (!scene) return refuse_member(source, second, "an object with a scene", error);
     for (int i = 0; i < sources->factor_count; i++) {
         FactorSource *factor = &sources->factor_sources[i];
-        const cJSON *level =
-            cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItem(second, "levels"), factor->name);
+        const cJSON *level = json_member(cJSON_GetObjectItem(second, "levels"), factor->name);
         if (!json_equal(level, factor->json)) factor->second = level;
     }
     sources->second = patch_read(sources->patches, source, scene, NULL, error);

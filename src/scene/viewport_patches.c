@@ -1,6 +1,7 @@
 #include "scene/viewport_patches.h"
 
 #include "base/memory.h"
+#include "scene/json.h"
 #include "scene/slug.h"
 
 #include <string.h>
@@ -74,7 +75,7 @@ bool viewports_read(Sources *sources, Error *error) {
 static cJSON *patch_between(const Key *key, bool holds_items, const cJSON *from, const cJSON *to) {
     cJSON *patch = cJSON_CreateObject();
     for (const cJSON *member = to->child; member; member = member->next) {
-        const cJSON *before = cJSON_GetObjectItemCaseSensitive(from, member->string);
+        const cJSON *before = json_member(from, member->string);
         const Key *inner = holds_items ? key : key_member(key, member->string);
         if (json_equal(before, member)) continue;
         cJSON_AddItemToObject(
@@ -84,8 +85,7 @@ static cJSON *patch_between(const Key *key, bool holds_items, const cJSON *from,
                 : cJSON_Duplicate(member, true));
     }
     for (const cJSON *item = from->child; holds_items && item; item = item->next)
-        if (!cJSON_GetObjectItemCaseSensitive(to, item->string))
-            cJSON_AddNullToObject(patch, item->string);
+        if (!json_member(to, item->string)) cJSON_AddNullToObject(patch, item->string);
     return patch;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "media/clip_file.h"
+#include "scene/json.h"
 #include "scene/parts.h"
 
 #include <math.h>
@@ -26,7 +27,7 @@ static int preview_fps(const Scene *scene) {
 
 static void make_preview(Resolved *resolved, bool keep_rate) {
     Scene *scene = &resolved->scene;
-    cJSON *output = cJSON_GetObjectItemCaseSensitive(resolved->json, "output");
+    cJSON *output = json_member(resolved->json, "output");
     int *size = scene->camera.size;
     double shrink = fmin(1, (double)PREVIEW_SIDE / MAX(size[0], size[1]));
     // In fours, so that each eye is even.
@@ -64,15 +65,14 @@ static const char *half_name(EyesWanted half) {
 
 static void choose_half(Resolved *resolved, EyesWanted half) {
     resolved->scene.camera.wanted = half;
-    set_member(cJSON_GetObjectItemCaseSensitive(resolved->json, "output"), "eyes",
-               cJSON_CreateString(half_name(half)));
+    set_member(json_member(resolved->json, "output"), "eyes", cJSON_CreateString(half_name(half)));
 }
 
 // Which other clips there are, and the secret of their names, do not shape this one. So a study can
 // gain pairs, and the clips that it has stay up to date.
 static void leave_out_design(Resolved *resolved, bool is_pair) {
     static const char *const rules[] = {"which", "across", "standard", "identical"};
-    cJSON *json = resolved->json, *pairs = cJSON_GetObjectItemCaseSensitive(json, "pairs");
+    cJSON *json = resolved->json, *pairs = json_member(json, "pairs");
     set_member(json, "blinding", cJSON_CreateNull());
     for (int i = 0; i < COUNT_OF(rules); i++) cJSON_DeleteItemFromObject(pairs, rules[i]);
     if (is_pair) return;

@@ -3,10 +3,6 @@
 
 #include "scene/json.h"
 
-static inline cJSON *member(const cJSON *json, const char *name) {
-    return cJSON_GetObjectItemCaseSensitive(json, name);
-}
-
 static inline const char *text_or_empty(const cJSON *json) {
     const char *text = cJSON_GetStringValue(json);
     return text ? text : "";
@@ -14,7 +10,7 @@ static inline const char *text_or_empty(const cJSON *json) {
 
 // By a member's name, which may hold dots.
 static inline const char *text_of(const cJSON *json, const char *name) {
-    return text_or_empty(member(json, name));
+    return text_or_empty(json_member(json, name));
 }
 
 // These two take a dotted path. A number that is not there is NaN.

@@ -5,8 +5,8 @@
 #include "base/memory.h"
 #include "media/clip_file.h"
 #include "media/h264.h"
+#include "scene/json.h"
 #include "scene/text.h"
-#include "study/members.h"
 #include "study/poster.h"
 #include "study/standing.h"
 
@@ -48,14 +48,14 @@ typedef struct {
 } Gathering;
 
 static void copy_member(cJSON *to, const cJSON *from, const char *name) {
-    if (member(from, name))
-        cJSON_AddItemToObject(to, name, cJSON_Duplicate(member(from, name), true));
+    if (json_member(from, name))
+        cJSON_AddItemToObject(to, name, cJSON_Duplicate(json_member(from, name), true));
 }
 
 // Makes the list if it is new. A long one grows no more.
 static void add_distinct(cJSON *object, const char *name, const cJSON *value) {
-    cJSON *list =
-        member(object, name) ? member(object, name) : cJSON_AddArrayToObject(object, name);
+    cJSON *list = json_member(object, name) ? json_member(object, name)
+                                            : cJSON_AddArrayToObject(object, name);
     int count = 0;
     for (const cJSON *item = list->child; item; item = item->next, count++)
         if (json_equal(item, value)) return;
@@ -78,10 +78,10 @@ static void note_changes(Gathering *gathering, int condition, const cJSON *sidec
             design_level(design, gathering->first_condition, i))
             differing++, factor = i;
     if (differing != 1) return;
-    cJSON *diff = json_diff(member(gathering->first, "scene"), member(sidecar, "scene"));
+    cJSON *diff = json_diff(json_member(gathering->first, "scene"), json_member(sidecar, "scene"));
     for (const cJSON *change = diff->child; change; change = change->next)
         add_distinct(cJSON_GetArrayItem(gathering->factors, factor), "changes",
-                     member(change, "key"));
+                     json_member(change, "key"));
     cJSON_Delete(diff);
 }
 
@@ -112,9 +112,9 @@ static cJSON *describe_clip(const Design *design, const Clip *clip) {
 
 static int first_impact(const cJSON *sidecar) {
     const cJSON *event;
-    cJSON_ArrayForEach(event, member(sidecar, "events")) {
-        const char *kind = cJSON_GetStringValue(member(event, "kind"));
-        const cJSON *frame = member(event, "frame");
+    cJSON_ArrayForEach(event, json_member(sidecar, "events")) {
+        const char *kind = cJSON_GetStringValue(json_member(event, "kind"));
+        const cJSON *frame = json_member(event, "frame");
         if (kind && !strcmp(kind, "impact") && frame) return MIN(frame->valueint, INT_MAX / 2);
     }
     return -1;
@@ -136,7 +136,7 @@ static void add_poster(cJSON *json, const char *folder, const Clip *clip, const 
 static void add_clip(Gathering *gathering, const Clip *clip) {
     const ReportRequest *request = gathering->request;
     cJSON *json = describe_clip(request->design, clip);
-    cJSON_AddItemToArray(member(gathering->data, clip->is_pair ? "pairs" : "clips"), json);
+    cJSON_AddItemToArray(json_member(gathering->data, clip->is_pair ? "pairs" : "clips"), json);
     cJSON *sidecar = request->recall(request->owner, clip);
     cJSON_AddBoolToObject(json, "rendered", sidecar != NULL);
     if (!sidecar || clip->is_pair) {

@@ -35,14 +35,14 @@ static bool add_inputs(cJSON *sidecar, const Design *design, const char *prefix,
     if (!provenance->input_hashes) provenance->input_hashes = cJSON_CreateObject();
     for (const cJSON *setting = paths->child; setting; setting = setting->next) {
         const char *path = setting->valuestring;
-        if (!member(provenance->input_hashes, path)) {
+        if (!json_member(provenance->input_hashes, path)) {
             Digest digest = {0};
             if (is_huge(path) && !design_check_inputs(design, error)) return false;
             if (!file_digest(path, &digest, error)) return false;
             cJSON_AddStringToObject(provenance->input_hashes, path, hash_text(digest.hash).text);
         }
         char *key = memory_printf("%s%s", prefix, setting->string);
-        cJSON *input = cJSON_AddObjectToObject(member(sidecar, "inputs"), key);
+        cJSON *input = cJSON_AddObjectToObject(json_member(sidecar, "inputs"), key);
         free(key);
         cJSON_AddStringToObject(input, "path", path);
         char *way = file_path_from(provenance->folder, path);
@@ -116,7 +116,7 @@ static void replace_paths(cJSON *json, const cJSON *inputs) {
 
 HashText sidecar_scene_hash(const cJSON *sidecar) {
     cJSON *scene = sidecar_settings(sidecar);
-    replace_paths(scene, member(sidecar, "inputs"));
+    replace_paths(scene, json_member(sidecar, "inputs"));
     char *text = json_print_line(scene);
     cJSON_Delete(scene);
     HashText hash = hash_text(hash_bytes(0, text, strlen(text)));
@@ -169,13 +169,14 @@ void sidecar_complete(cJSON *planned, const Clip *clip, const Scene *scene, cons
 }
 
 bool sidecar_is_ours(const cJSON *json) {
-    return cJSON_IsNumber(member(json, "format")) && cJSON_IsObject(member(json, "scene")) &&
-           *text_of(member(json, "versions"), "wavetank");
+    return cJSON_IsNumber(json_member(json, "format")) &&
+           cJSON_IsObject(json_member(json, "scene")) &&
+           *text_of(json_member(json, "versions"), "wavetank");
 }
 
 const char *sidecar_changed_input(const cJSON *recorded, const cJSON *planned) {
-    for (const cJSON *now = member(planned, "inputs")->child; now; now = now->next) {
-        const cJSON *before = member(member(recorded, "inputs"), now->string);
+    for (const cJSON *now = json_member(planned, "inputs")->child; now; now = now->next) {
+        const cJSON *before = json_member(json_member(recorded, "inputs"), now->string);
         if (strcmp(basename(text_of(before, "path")), basename(text_of(now, "path"))) == 0 &&
             strcmp(text_of(before, "hash"), text_of(now, "hash")) != 0)
             return now->string;
@@ -206,23 +207,25 @@ static bool is_matched_alike(const cJSON *recorded, const cJSON *planned) {
 
 bool sidecar_has_settings(const cJSON *recorded, const cJSON *planned) {
     return is_matched_alike(recorded, planned) &&
-           !strcmp(text_of(member(recorded, "clip"), "scene_hash"),
+           !strcmp(text_of(json_member(recorded, "clip"), "scene_hash"),
                    sidecar_scene_hash(planned).text);
 }
 
 // Comparing is quicker than hashing, but cannot tell that an input has only moved.
 static bool has_same_scene(const cJSON *recorded, const cJSON *planned) {
-    bool is_pair = member(planned, "second") || member(recorded, "second");
-    return (!is_pair && json_equal(member(recorded, "scene"), member(planned, "scene"))) ||
+    bool is_pair = json_member(planned, "second") || json_member(recorded, "second");
+    return (!is_pair &&
+            json_equal(json_member(recorded, "scene"), json_member(planned, "scene"))) ||
            !strcmp(sidecar_scene_hash(recorded).text, sidecar_scene_hash(planned).text);
 }
 
 char *sidecar_changes(const cJSON *recorded, const cJSON *planned) {
-    if (member(recorded, "format")->valuedouble > SIDECAR_FORMAT)
+    if (json_member(recorded, "format")->valuedouble > SIDECAR_FORMAT)
         return memory_printf("a later wavetank made it");
     const char *input = sidecar_changed_input(recorded, planned);
     char *text = input ? memory_printf("the file that %s names has changed", input) : NULL;
-    const cJSON *before = member(recorded, "versions"), *now = member(planned, "versions");
+    const cJSON *before = json_member(recorded, "versions"),
+                *now = json_member(planned, "versions");
     // Another wavetank has other settings, which the user did not change.
     bool is_same_release = !strcmp(text_of(before, "wavetank"), text_of(now, "wavetank"));
     if (!text && is_same_release && !has_same_scene(recorded, planned))
@@ -239,8 +242,9 @@ bool sidecar_relabel(cJSON *recorded, const cJSON *planned) {
     static const char *const labels[] = {"levels", "unused", "scene", "inputs", "second"};
     bool differed = false;
     for (int i = 0; i < COUNT_OF(labels); i++) {
-        const cJSON *label = member(planned, labels[i]);
-        if (!member(recorded, labels[i]) || cJSON_Compare(member(recorded, labels[i]), label, true))
+        const cJSON *label = json_member(planned, labels[i]);
+        if (!json_member(recorded, labels[i]) ||
+            cJSON_Compare(json_member(recorded, labels[i]), label, true))
             continue;
         cJSON_ReplaceItemInObjectCaseSensitive(recorded, labels[i], cJSON_Duplicate(label, true));
         differed = true;
@@ -249,16 +253,16 @@ bool sidecar_relabel(cJSON *recorded, const cJSON *planned) {
 }
 
 Format sidecar_clip_format(const cJSON *sidecar) {
-    const cJSON *output = member(member(sidecar, "scene"), "output");
+    const cJSON *output = json_member(json_member(sidecar, "scene"), "output");
     return strcmp(text_of(output, "format"), "png") == 0 ? FORMAT_PNG : FORMAT_MP4;
 }
 
 bool sidecar_matches_clip(const cJSON *sidecar, const char *path) {
-    const cJSON *clip = member(sidecar, "clip"), *frames = member(sidecar, "frames");
+    const cJSON *clip = json_member(sidecar, "clip"), *frames = json_member(sidecar, "frames");
     Digest digest;
     return cJSON_IsNumber(frames) &&
            clip_digest(path, sidecar_clip_format(sidecar), frames->valueint, &digest,
                        &(Error){0}) &&
-           cJSON_GetNumberValue(member(clip, "bytes")) == (double)digest.bytes &&
+           cJSON_GetNumberValue(json_member(clip, "bytes")) == (double)digest.bytes &&
            strcmp(text_of(clip, "hash"), hash_text(digest.hash).text) == 0;
 }

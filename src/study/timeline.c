@@ -1,8 +1,8 @@
 #include "study/timeline.h"
 
 #include "base/hash.h"
+#include "scene/json.h"
 #include "study/landing_record.h"
-#include "study/members.h"
 #include "study/photodiode.h"
 #include "study/sidecar.h"
 
@@ -33,8 +33,8 @@ static void merge_by_time(cJSON *events, cJSON *from) {
     cJSON *merged = cJSON_CreateArray();
     while (events->child || from->child) {
         bool is_earlier =
-            !events->child || (from->child && member(from->child, "time")->valuedouble <
-                                                  member(events->child, "time")->valuedouble);
+            !events->child || (from->child && json_member(from->child, "time")->valuedouble <
+                                                  json_member(events->child, "time")->valuedouble);
         cJSON_AddItemToArray(merged, cJSON_DetachItemFromArray(is_earlier ? from : events, 0));
     }
     while (merged->child) cJSON_AddItemToArray(events, cJSON_DetachItemFromArray(merged, 0));
@@ -53,7 +53,7 @@ static cJSON *record_view(const Clip *clip, int index, const Scene *scene,
     sidecar_add_outcome(json, scene, simulation);
     cJSON *events = cJSON_DetachItemFromObjectCaseSensitive(json, "events"), *event;
     cJSON_ArrayForEach(event, events) {
-        cJSON *frame = member(event, "frame"), *time = member(event, "time");
+        cJSON *frame = json_member(event, "frame"), *time = json_member(event, "time");
         cJSON_SetNumberHelper(frame, frame->valuedouble + view->first_frame);
         cJSON_SetNumberHelper(time,
                               time->valuedouble + (double)view->first_frame / clip->shape.fps);
@@ -161,7 +161,7 @@ static void record_views(cJSON *sidecar, const Design *design, const Clip *clip,
     cJSON_ReplaceItemInObjectCaseSensitive(sidecar, "events", events);
     if (clip->source_count == 1) return;
     uint64_t joint = hash_bytes(0, hashes, clip->source_count * sizeof *hashes);
-    cJSON_SetValuestring(member(sidecar, "state_hash"), hash_text(joint).text);
+    cJSON_SetValuestring(json_member(sidecar, "state_hash"), hash_text(joint).text);
 }
 
 void timeline_record(cJSON *sidecar, const Design *design, const Clip *clip,

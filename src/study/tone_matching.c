@@ -157,7 +157,7 @@ static void add_sources(ToneMatching *matching, const Clip *borrower) {
         cJSON *recorded =
             clip.is_pair ? NULL : matching->sources->recall(matching->request->owner, &clip);
         task->is_done = read_tone(recorded, &task->search.next);
-        if (task->is_done) read_values(member(recorded, "before"), task->search.before);
+        if (task->is_done) read_values(json_member(recorded, "before"), task->search.before);
         cJSON_Delete(recorded);
     }
 }
@@ -167,7 +167,7 @@ static void add_first(ToneMatching *matching) {
     if (read_reference(matching, matching->sources->reference)) return;
     Clip clip = own_clip(matching, 0, true);
     cJSON *recorded = matching->sources->recall(matching->request->owner, &clip);
-    bool is_known = read_reference(matching, member(recorded, "before"));
+    bool is_known = read_reference(matching, json_member(recorded, "before"));
     cJSON_Delete(recorded);
     if (is_known) return;
     Task *own = *own_task(matching, &clip, 0);

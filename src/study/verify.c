@@ -165,9 +165,9 @@ static cJSON *count_mixed(const Verification *work) {
         for (const cJSON *maker = entry->makers ? entry->makers->child : NULL; maker;
              maker = maker->next) {
             if (!cJSON_IsString(maker)) continue;
-            cJSON *kind = cJSON_GetObjectItemCaseSensitive(kinds, maker->string);
+            cJSON *kind = json_member(kinds, maker->string);
             if (!kind) kind = cJSON_AddObjectToObject(kinds, maker->string);
-            cJSON *count = cJSON_GetObjectItemCaseSensitive(kind, maker->valuestring);
+            cJSON *count = json_member(kind, maker->valuestring);
             if (!count) count = cJSON_AddNumberToObject(kind, maker->valuestring, 0);
             cJSON_SetNumberHelper(count, count->valuedouble + 1);
         }

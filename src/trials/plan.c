@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "math/random.h"
+#include "scene/json.h"
 #include "scene/spelling.h"
 #include "trials/balance.h"
 
@@ -21,7 +22,7 @@ static const Question fung_questions[] = {
     {"lighting", "Which lighting do you prefer?"}};
 
 static const cJSON *option(const cJSON *options, const char *name) {
-    return cJSON_GetObjectItemCaseSensitive(options, name);
+    return json_member(options, name);
 }
 
 static const char *text_option(const cJSON *options, const char *name) {

@@ -29,10 +29,6 @@ typedef struct {
     bool afresh;              // what is there may be replaced
 } Export;
 
-static cJSON *member(const cJSON *object, const char *name) {
-    return cJSON_GetObjectItemCaseSensitive(object, name);
-}
-
 static char *list_path(const Export *export, int participant) {
     return memory_printf("%s/" LIST_NAME, export->folder, participant + 1);
 }
@@ -50,14 +46,14 @@ static bool read_record(Export *export, Error *error) {
     if (export->afresh || !file_exists(export->design_path)) return true;
     export->recorded = json_read_file(export->design_path, error);
     if (!export->recorded) return false;
-    return cJSON_IsObject(member(export->recorded, "options")) ||
+    return cJSON_IsObject(json_member(export->recorded, "options")) ||
            error_set(error, "%s does not hold the options of a design; add --force to start afresh",
                      export->design_path);
 }
 
 static cJSON *merge_options(const Export *export) {
     cJSON *options = export->recorded && !export->request->force
-                         ? cJSON_Duplicate(member(export->recorded, "options"), true)
+                         ? cJSON_Duplicate(json_member(export->recorded, "options"), true)
                          : cJSON_CreateObject();
     for (const cJSON *given = export->request->options->child; given; given = given->next) {
         cJSON_DeleteItemFromObjectCaseSensitive(options, given->string);
@@ -93,8 +89,8 @@ static void describe_design(cJSON *design, const Plan *plan) {
 
 static bool check_same_experiment(const Export *export, Error *error) {
     const cJSON *old = export->recorded, *new = export->design;
-    if (!old || json_equal(member(old, "hash"), member(new, "hash"))) return true;
-    cJSON *diff = json_diff(member(old, "options"), member(new, "options"));
+    if (!old || json_equal(json_member(old, "hash"), json_member(new, "hash"))) return true;
+    cJSON *diff = json_diff(json_member(old, "options"), json_member(new, "options"));
     char *changes = diff->child ? json_diff_text(diff, 4) : NULL;
     error_describe(error, "", "the experiment in %s would change (%s); %s", export->folder,
                    changes ? changes : "the clips are not the ones that it was made for",
