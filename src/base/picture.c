@@ -27,6 +27,16 @@ Rect rect_union(Rect a, Rect b) {
                   MAX(a.y + a.height, b.y + b.height) - y};
 }
 
+void rect_around(Rect all, Rect hole, Rect parts[4]) {
+    hole = rect_intersection(all, hole);
+    if (rect_is_empty(hole)) hole = (Rect){all.x, all.y, 0, 0};
+    int right = hole.x + hole.width, below = hole.y + hole.height;
+    parts[0] = (Rect){all.x, all.y, all.width, hole.y - all.y};
+    parts[1] = (Rect){all.x, hole.y, hole.x - all.x, hole.height};
+    parts[2] = (Rect){right, hole.y, all.x + all.width - right, hole.height};
+    parts[3] = (Rect){all.x, below, all.width, all.y + all.height - below};
+}
+
 void damage_add(Damage *damage, Rect rect) {
     if (rect_is_empty(rect)) return;
     // Swallowing one rectangle can reach another, so start over after each.

@@ -49,6 +49,9 @@ Rect rect_intersection(Rect a, Rect b);
 // The smallest rectangle that holds both; an empty one counts for nothing.
 Rect rect_union(Rect a, Rect b);
 
+// What a hole leaves of `all`, in parts that do not overlap. Any of them may be empty.
+void rect_around(Rect all, Rect hole, Rect parts[4]);
+
 void damage_add(Damage *damage, Rect rect);
 
 // Zeroed. Free its pixels.

@@ -189,13 +189,8 @@ static void draw_stage(Renderer *renderer, View *view, Rect stale) {
 
 static void copy_damage(const Target *from, const Target *to, const Damage *damage, Rect skipped) {
     for (int i = 0; i < damage->count; i++) {
-        Rect all = damage->rects[i], hole = rect_intersection(all, skipped);
-        if (rect_is_empty(hole)) hole = (Rect){all.x, all.y, 0, 0};
-        int right = hole.x + hole.width, below = hole.y + hole.height;
-        const Rect around[] = {{all.x, all.y, all.width, hole.y - all.y},
-                               {all.x, hole.y, hole.x - all.x, hole.height},
-                               {right, hole.y, all.x + all.width - right, hole.height},
-                               {all.x, below, all.width, all.y + all.height - below}};
+        Rect around[4];
+        rect_around(damage->rects[i], skipped, around);
         for (int side = 0; side < COUNT_OF(around); side++)
             if (!rect_is_empty(around[side])) target_copy(from, to, around[side]);
     }

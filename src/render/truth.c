@@ -193,13 +193,8 @@ static void draw_part(const Target *target, Rect rect, GLuint program) {
 }
 
 static void draw_liquid(const Truth *truth, const Sight *sight) {
-    Rect all = sight->liquid, rough = liquid_rough_bounds(truth->liquid, &sight->view);
-    if (rect_is_empty(rough)) rough = (Rect){all.x, all.y, 0, 0};
-    int right = rough.x + rough.width, bottom = rough.y + rough.height;
-    const Rect calm[] = {{all.x, all.y, all.width, rough.y - all.y},
-                         {all.x, rough.y, rough.x - all.x, rough.height},
-                         {right, rough.y, all.x + all.width - right, rough.height},
-                         {all.x, bottom, all.width, all.y + all.height - bottom}};
+    Rect rough = liquid_rough_bounds(truth->liquid, &sight->view), calm[4];
+    rect_around(sight->liquid, rough, calm);
     for (int i = 0; i < COUNT_OF(calm); i++)
         draw_part(&sight->target, calm[i], truth->liquid_programs[0]);
     draw_part(&sight->target, rough, truth->liquid_programs[1]);
