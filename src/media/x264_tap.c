@@ -27,11 +27,11 @@ x264_t *x264_encoder_open(x264_param_t *settings) {
     return x264.x264_encoder_open(settings);
 }
 
-int x264_encoder_encode(x264_t *encoder, x264_nal_t **units, int *unit_count, x264_picture_t *in,
-                        x264_picture_t *out) {
-    if (in) in->prop.mb_info = passing.still;
-    int bytes = x264.x264_encoder_encode(encoder, units, unit_count, in, out);
-    if (bytes > 0) passing.decoded = out->img;
+int x264_encoder_encode(x264_t *encoder, x264_nal_t **pp_nal, int *pi_nal, x264_picture_t *pic_in,
+                        x264_picture_t *pic_out) {
+    if (pic_in) pic_in->prop.mb_info = passing.still;
+    int bytes = x264.x264_encoder_encode(encoder, pp_nal, pi_nal, pic_in, pic_out);
+    if (bytes > 0) passing.decoded = pic_out->img;
     return bytes;
 }
 

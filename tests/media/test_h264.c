@@ -12,9 +12,11 @@ static const Damage everything = {1, {{0, 0, WIDTH, HEIGHT}}};
 
 // Often just left of a block's edge, from where only the chroma reaches into the next block.
 static Rect change_something(Picture *picture, unsigned short seed[3]) {
-    int x = nrand48(seed) % 2 ? 16 * (1 + nrand48(seed) % 5) - 3 : nrand48(seed) % (WIDTH - 3);
-    Rect rect = {x, nrand48(seed) % (HEIGHT - 5), 3, 5};
-    picture_fill(picture, rect, (uint8_t[4]){nrand48(seed), nrand48(seed), nrand48(seed)});
+    int x = (int)nrand48(seed) % 2 ? 16 * (1 + (int)nrand48(seed) % 5) - 3
+                                   : (int)nrand48(seed) % (WIDTH - 3);
+    Rect rect = {x, (int)nrand48(seed) % (HEIGHT - 5), 3, 5};
+    picture_fill(picture, rect,
+                 (uint8_t[4]){(int)nrand48(seed), (int)nrand48(seed), (int)nrand48(seed)});
     return rect;
 }
 
