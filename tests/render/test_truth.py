@@ -95,6 +95,20 @@ def test_the_liquid(out, name):
     assert errors[np.abs(points[:, ::2]).max(1) < 0.2 - 0.2 / GRID].max() < 0.002 and errors.max() < 0.02
 
 
+def test_ripples_that_a_low_eye_grazes(tmp_path):
+    places = ((np.arange(GRID) + 0.5) / GRID - 0.5) * 0.4
+    heights = 0.004 * np.cos(2 * np.pi * places / 0.05)
+    np.save(tmp_path / "wave.npy", np.outer(heights, np.ones(GRID)))
+    eye = np.array([0.05, 0.07, 0.36])
+    out = render(tmp_path, dynamics={"solver": "iwave", "grid": [GRID, GRID]}, initial={"height": "wave.npy"},
+                 room=BARE_ROOM, camera={"position": eye.tolist()}, output={"size": SIZE, "stereo": "mono"},
+                 ground_truth={"depth": True, "masks": True})
+    depth, masks = (np.load(out / "scene.truth" / f"mono_{kind}.npy")[0] for kind in ("depth", "masks"))
+    points = eye + Pinhole(0, SIZE, eye).rays()[masks == LIQUID] * depth[masks == LIQUID, None]
+    # Cells that are this few pixels wide are joined by straight lines.
+    assert len(points) > 1000 and np.abs(points[:, 1] - np.interp(points[:, 2], places, heights)).max() < 5e-5
+
+
 @pytest.mark.parametrize("name", SIDES)
 def test_disparity_and_flow(out, name):
     sight = Sight(out, name)

@@ -6,6 +6,8 @@
 #include "surface"
 #include "truth"
 
+const int NEWTON_STEPS = 5;
+
 out vec4 result;
 
 void main() {
@@ -15,14 +17,21 @@ void main() {
 #else
     float along = step_to_surface(ray, 2, found.xy);
 #endif
-    float reach = 4. * tolerance * inversesqrt(dot(ray, ray)), stride;
-    int steps = 0;
+    // Newton's method gets lost where the ray grazes a ripple. The ray then starts again from the highest
+    // crest, in steps too short to pass through one. Over open water it could have too far to go.
+    float reach = 4. * tolerance * inversesqrt(dot(ray, ray));
+    float fastest_closing = steepest * length(ray.xz) - ray.y, top = max((highest - eye.y) / ray.y, 0.);
+    int steps = 0, most_steps = OPEN == 0 && ray.y < 0. ? 2048 : NEWTON_STEPS;
+    bool is_near;
     do {
+        if (steps == NEWTON_STEPS) along = top;
+        bool creeps = steps >= NEWTON_STEPS;
         vec3 point = eye + ray * along;
         found = surface_at(point.xz);
-        stride = clamp((point.y - found.z) / closing_rate(ray, found.xy), -reach, reach);
-        along += stride;
-    } while (abs(stride) > reach / 128. && ++steps < 5);
+        float gap = point.y - found.z, stride = gap / (creeps ? fastest_closing : closing_rate(ray, found.xy));
+        along += creeps ? stride : clamp(stride, -reach, reach);
+        is_near = creeps ? gap < tolerance / 128. : abs(stride) <= reach / 128.;
+    } while (!is_near && ++steps < most_steps);
     vec3 point = eye + ray * along;
     if (along < near_plane || shore_distance(point.xz) < 0.) discard;
 #if GROUND
