@@ -71,6 +71,14 @@ void liquid_draw_pass(const Liquid *liquid, int pass, const Target *target, Rect
     }
 }
 
+// Whether some of the pool is seen so flat that a mirror image could be anywhere. Asking the pool
+// and not each body keeps the answer from flickering as they bob.
+static bool is_seen_flat(const Liquid *liquid, const ViewBlock *view) {
+    vec2s half = liquid->setup->layout.pool_half;
+    float run = hypotf(fabsf(view->eye.x) + half.x, fabsf(view->eye.z) + half.y);
+    return !liquid->sea && atan2f(run, view->eye.y) > MOST_SLANT - MOST_TURN / 2;
+}
+
 // The pixels that may show a body's mirror image. A steep wave far from it could mirror a speck of
 // it too, but only in a metal is that bright enough to see.
 static Rect near_image(const Liquid *liquid, const ViewBlock *view, Box body) {
@@ -82,7 +90,8 @@ static Rect near_image(const Liquid *liquid, const ViewBlock *view, Box body) {
     float angle = atan2f(hypotf(way.x, way.z), -way.y);
     float turned = angle + fminf(2 * block->steepest, MOST_TURN) + 4 * block->roughness + 0.03f;
     turned = fminf(turned, MOST_SLANT);
-    if (liquid->is_metal || turned < angle + 0.1f * MOST_TURN) return liquid_bounds(liquid, view);
+    if (liquid->is_metal || is_seen_flat(liquid, view) || turned < angle + 0.1f * MOST_TURN)
+        return liquid_bounds(liquid, view);
     float stray = (body.max.y - block->lowest) * (tanf(turned) - tanf(angle));
     return projection_bounds(view, box_widened(image, (vec3s){{stray, 0, stray}}));
 }

@@ -1,5 +1,5 @@
-// Liquid of any outline is sorted by squares of the picture, and each gets the cheapest passes that
-// draw it right.
+// Sorts the liquid by squares of the picture, so that each gets the cheapest passes that draw it
+// right, and draws those of any pool but a plain rectangle.
 #include "render/liquid_parts.h"
 #include "render/program.h"
 

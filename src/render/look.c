@@ -99,9 +99,6 @@ static const char *why_unused(const void *values, const char *path) {
     if (path_inside(path, "faucets") && !look->faucets[strtol(key, NULL, 10)].is_visible)
         return strcmp(strchr(key, '.'), ".color") ? NULL : "the faucet is not visible";
     if (!path_inside(path, "lighting")) return NULL;
-    if (look->lighting.affects == AFFECTS_ROOM && !look->room.sheet && !look->room.brick &&
-        strcmp(key, "affects") != 0 && strcmp(key, "exposure") != 0)
-        return "the light affects only the room, which has no sheet and no brick";
     return lighting_why_unused(&look->lighting, key);
 }
 

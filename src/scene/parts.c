@@ -23,6 +23,13 @@ static const char *why_look_unused(const void *values, const char *path) {
     bool has_ground = has_bed(world) || starts_bare(world);
     if (pool_is_open(&world->pool) && (path_inside(path, "room") || path_inside(path, "pool.rim")))
         return "open water has no walls and no room";
+    // Open water has no sheet to take away, and its sky shows the room's light.
+    const Look *look = &scene->look;
+    const char *light = path_inside(path, "lighting");
+    bool is_bare = !pool_is_open(&world->pool) && !look->room.sheet && !look->room.brick;
+    if (light && is_bare && look->lighting.affects == AFFECTS_ROOM &&
+        strcmp(light, "affects") != 0 && strcmp(light, "exposure") != 0)
+        return "the light affects only the room, which has no sheet and no brick";
     if (scene_is_dry(scene) && path_inside(path, "texture")) return "there is no liquid";
     if (!has_ground && path_inside(path, "pool.bed")) return "the pool has no bed";
     if (has_ground && path_inside(path, "texture.tiles")) return "pebbles take the tiles' place";

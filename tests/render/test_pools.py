@@ -1,8 +1,11 @@
 """Pools of every shape, open water, rain and a moving pool, against geometry and supersampling."""
 
+import json
+
 import numpy as np
 import pytest
 
+from harness import run, write_scene
 from render.optics import NO_CUES, WHITE_TILES, Eye, linear, reach_height, render, unit
 
 CAMERA = {"position": [0.1, 0.5, 0.42]}
@@ -166,3 +169,26 @@ def test_a_shadow_among_many_follows_the_lamp_as_the_pool_moves(tmp_path):
     clear_of_pool = sheet[..., 0] > 0.17
     shaded, lit = (light[clear_of_pool & where] for where in (miss < 0.027, (miss > 0.033) & (miss < 0.04)))
     assert len(shaded) > 1000 and shaded.max() == 0 and lit.min() > 20
+
+
+def test_a_sheet_that_open_water_lacks_does_not_decide_its_light(tmp_path):
+    scene = {"pool": {"shape": "open"}, "dynamics": "sines", "lighting": {"affects": "room", "surroundings": "sky"}}
+    path = write_scene(tmp_path, scene)
+    lights = [
+        json.loads(run("check", path, "--json", *more).stdout)["conditions"][0]["scene"]["lighting"]
+        for more in ([], ["--set", "room.sheet=false", "--set", "room.brick=false"])
+    ]
+    assert lights[0]["surroundings"] == "sky" and lights[1] == lights[0]
+
+
+def test_a_bobbing_ball_far_off_leaves_the_near_walls_alone(tmp_path):
+    """It passes the slant at which its mirror image could be anywhere."""
+    scene = {
+        "pool": {"size": [0.4, 2]},
+        "dynamics": {"solver": "wave_equation", "grid": [40, 200]},
+        "objects": {"ball": {"radius": 0.04, "path": {"points": [[0, 0, 0.3, -0.9], [0.7, 0, 0.06, -0.9]], "smooth": False}}},
+        "texture": "clear",
+        "camera": {"position": [0.1, 0.22, 1.1]},
+    }
+    near = render(tmp_path, scene, frames=8)["scene"][:, 150:]
+    assert np.abs(near.astype(int) - near[0]).max() <= 1
