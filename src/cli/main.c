@@ -76,7 +76,8 @@ int main(int argc, char **argv) {
     // Past a limit on file size, let the write fail as it does on a full disk.
     signal(SIGXFSZ, SIG_IGN);
     // Freed memory stays for the next condition, since getting it afresh costs a fault a page.
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    // Whole pictures go back, as the holes that they leave would swell the heap by a third.
+    mallopt(M_MMAP_THRESHOLD, 2 << 20);
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
     json_prepare();
     Error error = {0};
