@@ -7,6 +7,7 @@ static int holds(Rect rect, int x, int y) {
 }
 
 static void the_parts_around_a_hole_hold_each_other_pixel_once(void **state) {
+    (void)state;
     const Rect all = {2, 3, 6, 5},
                holes[] = {{0}, {4, 4, 2, 2}, {0, 5, 4, 9}, {9, 0, 2, 2}, {0, 0, 12, 12}};
     for (const Rect *hole = holes; hole < holes + sizeof holes / sizeof *holes; hole++) {
