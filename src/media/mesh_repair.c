@@ -1,5 +1,6 @@
 #include "media/mesh_repair.h"
 
+#include "base/keyed.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -17,17 +18,6 @@ typedef struct {
 } Work;
 
 // For finding equal things by sorting.
-typedef struct {
-    uint64_t key;
-    int index;
-} Keyed;
-
-static int by_key(const void *a, const void *b) {
-    const Keyed *first = a, *second = b;
-    if (first->key != second->key) return first->key < second->key ? -1 : 1;
-    return first->index - second->index;
-}
-
 static int run_end(const Keyed *sorted, int start, int count) {
     int end = start + 1;
     while (end < count && sorted[end].key == sorted[start].key) end++;
@@ -76,7 +66,7 @@ static void weld(Work *work, const Vector *corners, Vector low) {
             sorted[i].key = sorted[i].key << 21 | (uint64_t)floor(steps + 0.5);
         }
     }
-    qsort(sorted, count, sizeof *sorted, by_key);
+    keyed_sort(sorted, count);
     for (int i = 0; i < count; i++) {
         int corner = sorted[i].index;
         if (i == 0 || sorted[i].key != sorted[i - 1].key)
@@ -98,7 +88,7 @@ static void drop_spare_faces(Work *work) {
             sorted[count].key = sorted[count].key << 21 | at[(first + j) % 3];
         count++;
     }
-    qsort(sorted, count, sizeof *sorted, by_key);
+    keyed_sort(sorted, count);
     work->face_count = 0;
     for (int i = 0; i < count; i = run_end(sorted, i, count), work->face_count++)
         for (int j = 0; j < 3; j++)
@@ -122,7 +112,7 @@ static Keyed *sort_edges(const Work *work) {
         bool rises = edge_rises(work, i);
         edges[i] = (Keyed){(uint64_t)edge_end(work, i, !rises) << 32 | edge_end(work, i, rises), i};
     }
-    qsort(edges, 3 * (size_t)work->face_count, sizeof *edges, by_key);
+    keyed_sort(edges, 3 * (size_t)work->face_count);
     return edges;
 }
 

@@ -17,7 +17,6 @@
     X(BindTextureUnit, BINDTEXTUREUNIT)                                                            \
     X(BindVertexArray, BINDVERTEXARRAY)                                                            \
     X(AttachShader, ATTACHSHADER)                                                                  \
-    X(Clear, CLEAR)                                                                                \
     X(ClearTexSubImage, CLEARTEXSUBIMAGE)                                                          \
     X(CompileShader, COMPILESHADER)                                                                \
     X(CopyImageSubData, COPYIMAGESUBDATA)                                                          \

@@ -24,6 +24,11 @@ Rect liquid_bounds(const Liquid *liquid, const ViewBlock *view) {
         in_whole_blocks(projection_bounds(view, surface_bounds(liquid->surface))), whole);
 }
 
+// As box_behind, for every height of the box.
+static Box behind_all(vec3s eye, Box box) {
+    return box_union(box_behind(eye, box, box.min.y), box_behind(eye, box, box.max.y));
+}
+
 bool liquid_next_rough(const Liquid *liquid, vec3s eye, int *tile, Box *flat) {
     const LiquidBlock *block = &liquid->block;
     const Surface *surface = liquid->sea ? sea_wake(liquid->sea) : liquid->surface;
@@ -33,7 +38,7 @@ bool liquid_next_rough(const Liquid *liquid, vec3s eye, int *tile, Box *flat) {
                                 &rough))
             return false;
     } while (liquid->coast && !coast_has(liquid->coast, rough, CELL_WET));
-    *flat = box_union(box_behind(eye, rough, rough.min.y), box_behind(eye, rough, rough.max.y));
+    *flat = behind_all(eye, rough);
     return true;
 }
 
@@ -120,8 +125,7 @@ static Rect near_sunken(const Liquid *liquid, const ViewBlock *view, Box body) {
     float cosine = glms_vec3_normalize(far).y, inner = sqrtf(index * index - 1 + cosine * cosine);
     body.min.y = block->lowest + (body.min.y - block->lowest) / index;
     body.max.y = block->highest - fmaxf(block->highest - body.max.y, 0) * cosine / inner;
-    Box entries =
-        box_union(box_behind(view->eye, body, body.min.y), box_behind(view->eye, body, body.max.y));
+    Box entries = behind_all(view->eye, body);
     // How far a unit of slope moves a ray at this depth. Only waves within that reach count.
     float sway = depth * (1 - cosine / inner) * index * index / (inner * inner), stray = depth;
     for (int pass = 0; pass < 2; pass++) {

@@ -1,6 +1,7 @@
 #include "scene/planning.h"
 
 #include "base/hash.h"
+#include "base/keyed.h"
 #include "base/memory.h"
 #include "scene/blinding.h"
 #include "scene/checks.h"
@@ -146,25 +147,14 @@ static bool plan_source(Planner *planner, int source, Error *error) {
     return true;
 }
 
-typedef struct {
-    uint64_t hash;
-    int index;
-} Hashed;
-
-static int by_hash_then_index(const void *a, const void *b) {
-    const Hashed *first = a, *second = b;
-    if (first->hash != second->hash) return first->hash < second->hash ? -1 : 1;
-    return first->index - second->index;
-}
-
 // For each hash, the index of the first that equals it. Release the result with free().
 static int *find_firsts(const uint64_t *hashes, int count) {
-    Hashed *sorted = memory_alloc(count, sizeof *sorted);
+    Keyed *sorted = memory_alloc(count, sizeof *sorted);
     int *firsts = memory_alloc(count, sizeof *firsts);
-    for (int i = 0; i < count; i++) sorted[i] = (Hashed){hashes[i], i};
-    qsort(sorted, count, sizeof *sorted, by_hash_then_index);
+    for (int i = 0; i < count; i++) sorted[i] = (Keyed){hashes[i], i};
+    keyed_sort(sorted, count);
     for (int i = 0; i < count; i++) {
-        bool repeats = i && sorted[i].hash == sorted[i - 1].hash;
+        bool repeats = i && sorted[i].key == sorted[i - 1].key;
         firsts[sorted[i].index] = repeats ? firsts[sorted[i - 1].index] : sorted[i].index;
     }
     free(sorted);
